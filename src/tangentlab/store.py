@@ -12,11 +12,11 @@ from typing import IO, Any
 import h5py
 import numpy as np
 
+from tangentlab.catalogue.parts import PARTS
 from tangentlab.errors import InputError
 from tangentlab.files import atomic
-from tangentlab.methods.learned import Learned
 
-METHODS = "tangentlab.methods."
+NAMES = {f"tangentlab.{home}": name for name, home in PARTS.items()}
 SEAL = b"\ncrc32 %08x\n"
 SEAL_SIZE = len(SEAL % 0)
 
@@ -92,7 +92,7 @@ def put(group: h5py.Group, name: str, value: Any, training: Any = None) -> None:
             put(child, str(position), item, training)
     elif is_dataclass(value):
         child = group.create_group(name)
-        child.attrs["kind"] = f"{value.__module__.removeprefix(METHODS)}.{type(value).__name__}"
+        child.attrs["kind"] = NAMES[f"{value.__module__}.{type(value).__name__}"]
         for field in fields(value):
             put(child, field.name, getattr(value, field.name), training)
     else:
@@ -100,7 +100,7 @@ def put(group: h5py.Group, name: str, value: Any, training: Any = None) -> None:
 
 
 def get(node: h5py.Group | h5py.Dataset, training: Any = None) -> Any:
-    """Read back what `put` wrote. Only classes derived from `Learned` are ever built."""
+    """Read back what `put` wrote. Only the classes of `PARTS` are ever built."""
     if isinstance(node, h5py.Dataset):
         return node[()]
     values = {
@@ -113,13 +113,7 @@ def get(node: h5py.Group | h5py.Dataset, training: Any = None) -> Any:
     values |= {name: get(child, training) for name, child in node.items()}
     if kind == "sequence":
         return tuple(values[str(position)] for position in range(len(values)))
-    module, _, name = kind.rpartition(".")
-    try:
-        cls = getattr(import_module(METHODS + module), name, None)
-    except ModuleNotFoundError as error:
-        if not str(error.name).startswith(METHODS):
-            raise
-        cls = None
-    if not (isinstance(cls, type) and issubclass(cls, Learned)):
+    if kind not in PARTS:
         raise InputError(f"{kind!r} is not a part of any model here. Upgrade tangentlab.")
-    return cls(**values)
+    module, _, name = PARTS[kind].rpartition(".")
+    return getattr(import_module(f"tangentlab.{module}"), name)(**values)

@@ -86,6 +86,16 @@ def test_code_that_a_method_imports(project):
     assert project.run() == ONE_METHOD
 
 
+def test_code_that_a_relative_import_or_a_package_brings(project):
+    (project.use_own_source() / "methods/extra.py").write_text("VALUE = 1\n")
+    edit(project, "methods/lltsa.py", "\ndef ", "\nfrom . import extra\ndef ")
+    project.run()
+    edit(project, "methods/extra.py", "1", "2")
+    assert project.run() == ONE_METHOD
+    edit(project, "report/__init__.py", '."""', '."""\nEDITED = 1')
+    assert project.run() == {"report": 1}
+
+
 def test_a_new_method(project):
     change(project, "e.methods.baseline", {})
     assert project.run() == ONE_METHOD

@@ -4,8 +4,9 @@ import ast
 import hashlib
 import json
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from importlib.util import resolve_name
 from pathlib import Path
 from typing import Any
 
@@ -82,22 +83,25 @@ def content(path: Path, files: Lister = listing) -> str:
 
 
 def _source(module: str) -> Path:
-    return PACKAGE.joinpath(*module.split(".")).with_suffix(".py")
+    path = PACKAGE.joinpath(*module.split("."))
+    return path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
 
 
 def _syntax(path: Path) -> tuple[str, list[str]]:
-    tree, imported = ast.parse(path.read_bytes()), set[str]()
+    package = ".".join(path.relative_to(PACKAGE.parent).parent.parts)
+    tree, imported = ast.parse(path.read_bytes()), {package}
+    if path.name == "__init__.py":
+        imported.add(package.rpartition(".")[0])
     for node in ast.walk(tree):
         if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
             node.body = node.body[ast.get_docstring(node, clean=False) is not None :]
-        imported.update(_imports(node))
-    return digest(ast.dump(tree)), sorted(name for name in imported if _source(name).is_file())
+        imported.update(_imports(node, package))
+    own = (name.partition(".")[2] for name in imported if name.split(".")[0] == "tangentlab")
+    return digest(ast.dump(tree)), sorted(name for name in own if _source(name).is_file())
 
 
-def _imports(node: ast.AST) -> Iterator[str]:
-    names = []
-    if isinstance(node, ast.Import):
-        names = [alias.name for alias in node.names]
-    elif isinstance(node, ast.ImportFrom):
-        names = [f"{node.module}", *(f"{node.module}.{alias.name}" for alias in node.names)]
-    return (name.partition(".")[2] for name in names if name.startswith("tangentlab."))
+def _imports(node: ast.AST, package: str) -> list[str]:
+    if isinstance(node, ast.ImportFrom):
+        module = resolve_name("." * node.level + (node.module or ""), package)
+        return [module, *(f"{module}.{alias.name}" for alias in node.names)]
+    return [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
