@@ -1,22 +1,15 @@
 # ingest → preprocess → split → pca → graph → fit → evaluate → summarize → report, and train.
 
-import sys
-import time
+from tangentlab.planning.workflow import Jobs, default_configfile
 
-from tangentlab.config.text import check_or_exit
-from tangentlab.planning.workflow import Run
-
-check_or_exit(workflow.overwrite_configfiles or ["config.yaml"])
-
-# Snakemake would merge the two, and run the default experiments beside the user's.
-if not workflow.overwrite_configfiles:
+# Snakemake would merge this with a --configfile, and run its experiments beside the user's.
+if default_configfile(workflow):
 
     configfile: "config.yaml"
 
 
-STARTED = time.time()
-
-jobs = Run(config, workflow)
+jobs = Jobs(config, workflow)
+needs, settings = jobs.needs, jobs.settings
 
 
 wildcard_constraints:
@@ -25,20 +18,16 @@ wildcard_constraints:
 
 rule all:
     input:
-        jobs.goal,
+        jobs.plan.report.output,
 
 
-include: "workflow/rules/ingest.smk"
-include: "workflow/rules/preprocess.smk"
-include: "workflow/rules/split.smk"
-include: "workflow/rules/pca.smk"
-include: "workflow/rules/graph.smk"
-include: "workflow/rules/fit.smk"
-include: "workflow/rules/evaluate.smk"
-include: "workflow/rules/train.smk"
-include: "workflow/rules/summarize.smk"
-include: "workflow/rules/report.smk"
-include: "workflow/rules/product.smk"
+include: "workflow/rules/data.smk"
+include: "workflow/rules/learning.smk"
+include: "workflow/rules/results.smk"
+
+
+onstart:
+    jobs.check_settings()
 
 
 onsuccess:
@@ -46,4 +35,4 @@ onsuccess:
 
 
 onerror:
-    jobs.explain_failures(since=STARTED)
+    jobs.explain_failures()

@@ -13,7 +13,7 @@ from sklearn.svm import SVC
 
 from benchmarks import datasets
 from benchmarks.harness import ROOT, publish, read_table, run_workflow
-from tangentlab.stages.pools import load_splits
+from tangentlab.stages.stored.splits import StoredSplits
 
 FOLDER = ROOT / "results/accuracy"  # kept, so that a second run redoes only what changed
 PROTOCOLS = {"ORL 3": ("orl", 3), "ORL 5": ("orl", 5), "Yale B 10": ("yaleb", 10)}
@@ -111,7 +111,7 @@ def tables() -> Iterator[list[str]]:
             "svc__gamma": [1e-4, 1e-3, 1e-2, 0.1],
         }
         search = GridSearchCV(Pipeline([("scale", None), ("svc", SVC())]), grid, n_jobs=-1)
-        splits = load_splits(next((FOLDER / name).glob("results/cache/split/*.h5")))
+        splits = StoredSplits(next((FOLDER / name).glob("results/cache/split/*.h5"))).numbered()
         scores = [search.fit(X[s.train], y[s.train]).score(X[s.test], y[s.test]) for s in splits]
         yield [name.replace("_", " "), percent(ours), f"{100 * np.mean(scores):.2f}"]
 

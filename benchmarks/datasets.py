@@ -9,8 +9,8 @@ from sklearn.decomposition import PCA
 from sklearn.preprocessing import normalize
 
 from benchmarks.harness import ROOT
-from tangentlab.arrays import Array, Ints
-from tangentlab.data.splits import read_split
+from tangentlab.evaluation.splits import read_split
+from tangentlab.numerics.arrays import Array, Ints
 
 DATA = Path(os.environ.get("TANGENTLAB_DATA", ROOT.parent / "shared/data")).absolute()
 FILES = {"orl": DATA / "orl/ORL_32x32.mat", "yaleb": DATA / "yaleb/YaleB_32x32.mat"}

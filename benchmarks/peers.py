@@ -12,7 +12,7 @@ from sklearn.manifold._locally_linear import barycenter_kneighbors_graph
 from sklearn.neighbors import NearestNeighbors, kneighbors_graph
 
 from benchmarks.harness import timed
-from tangentlab.arrays import Array, Ints
+from tangentlab.numerics.arrays import Array, Ints
 
 SEARCHES = ("covertree", "vptree", "brute")
 

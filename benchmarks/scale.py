@@ -12,9 +12,10 @@ from sklearn.decomposition import PCA
 from benchmarks import datasets
 from benchmarks.harness import duration, job_costs, publish, read_table, run_workflow, timed
 from tangentlab import LLTSA
+from tangentlab.config.source import Source
 from tangentlab.data.read import read_dataset
-from tangentlab.methods.approximate import approximate_others
-from tangentlab.methods.neighbours import nearest
+from tangentlab.numerics.approximate import approximate_others
+from tangentlab.numerics.neighbours import nearest
 
 FASHION = Path(os.environ.get("FASHION_MNIST", "/usr/share/datasets/fashion-mnist"))
 FILES = {part: FASHION / f"{part}-images-idx3-ubyte.gz" for part in ("train", "t10k")}
@@ -73,7 +74,7 @@ def recall(points: np.ndarray, k: int) -> float:
 
 
 def growth() -> Iterator[list[str]]:
-    images = read_dataset({"path": str(FILES["train"]), "labels": "none"}).samples
+    images = read_dataset(Source([str(FILES["train"])], labels="none")).samples
     fashion = np.reshape(images, (len(images), -1)).astype(float)
     inputs = {
         "Fashion-MNIST, 60,000 × 100": (PCA(100).fit_transform(fashion), 40, 30),

@@ -26,8 +26,8 @@ from benchmarks.harness import (
     timed,
 )
 from tangentlab import LLTSA, LPP, LTSA, NDANE, NPE
-from tangentlab.arrays import Array
-from tangentlab.stages.pools import load_splits
+from tangentlab.numerics.arrays import Array
+from tangentlab.stages.stored.splits import StoredSplits
 
 Row = list[str]
 
@@ -92,7 +92,7 @@ def search(folder: Path) -> Row:
 
     def searches() -> list[float]:
         scores = []
-        for split in load_splits(next(folder.glob("results/cache/split/*.h5"))):
+        for split in StoredSplits(next(folder.glob("results/cache/split/*.h5"))).numbered():
             folds = [
                 (np.flatnonzero(split.fold != n), np.flatnonzero(split.fold == n)) for n in range(3)
             ]

@@ -14,6 +14,9 @@ import pytest
 import yaml
 from PIL import Image
 
+from tangentlab.config.source import Source
+from tangentlab.data.read import read_dataset
+
 ROOT = Path(__file__).parents[1]
 
 
@@ -36,6 +39,10 @@ def write_images(folder, n_classes=3, size=6, shape=(8, 6), suffix=".png"):
         path = folder / f"s{label + 1}" / f"{number % size + 1}{suffix}"
         path.parent.mkdir(parents=True, exist_ok=True)
         Image.fromarray(np.clip(128 + 30 * row, 0, 255).astype(np.uint8).reshape(shape)).save(path)
+
+
+def read(path, **keys):
+    return read_dataset(Source(path=[str(path)], **keys))
 
 
 def one_experiment(path, methods, **experiment):

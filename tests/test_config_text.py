@@ -4,7 +4,8 @@ import pytest
 import yaml
 from snakemake.common.configfile import load_configfile
 
-from tangentlab.config.text import check_file, check_or_exit
+from tangentlab.config.text import check_file
+from tangentlab.errors import InputError
 
 CLEAN = "datasets:\n  größe:\n    path: a.csv\n    classes: [7, '010']\n"
 
@@ -40,5 +41,5 @@ def test_a_resaved_configuration_passes_and_reads_the_same(tmp_path, text):
 )
 def test_a_fault_in_the_text_is_named(tmp_path, content, cause):
     (tmp_path / "config.yaml").write_bytes(content)
-    with pytest.raises(SystemExit, match=cause):
-        check_or_exit([tmp_path / "config.yaml"])
+    with pytest.raises(InputError, match=cause):
+        check_file(tmp_path / "config.yaml")

@@ -8,29 +8,30 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from tangentlab import LLTSA
-from tangentlab.data.preprocess import Preprocessing
+from tangentlab.data.kinds.table import Table
 from tangentlab.errors import InputError
-from tangentlab.evaluation.candidates import expand
-from tangentlab.evaluation.folds import Fold, Pool
+from tangentlab.evaluation.candidates import search_of
+from tangentlab.evaluation.folds import Features, Fold
 from tangentlab.evaluation.scores import Trustworthiness
 from tangentlab.evaluation.selection import validate
-from tangentlab.methods.training import Training
+from tangentlab.fitting.training import Training
+from tangentlab.prepare.recipe import Recipe
 
-VARIANTS = [Preprocessing(None, "standard")]
+RECIPES = [Recipe(Table(20), {"normalize": "standard"})]
 
 
-def contest(X, y, **grid):
-    return expand("lltsa", grid, VARIANTS, [Training(X, y).shape])
+def search(X, y, **grid):
+    return search_of("lltsa", grid, RECIPES, [Training(X, y).shape])
 
 
 def folds(X, y):
-    pool, rows = Pool(VARIANTS, lambda _: X, y), np.arange(len(X))
-    return [(Fold(pool, rows[rows % 3 != n]), rows[rows % 3 == n]) for n in range(3)]
+    features, rows = Features(RECIPES, lambda _: X, y), np.arange(len(X))
+    return [(Fold(features, rows[rows % 3 != n]), rows[rows % 3 == n]) for n in range(3)]
 
 
 def test_every_score_of_a_shared_sweep_is_that_of_a_pipeline_of_its_own():
     X, y = (part[8:] for part in blobs(size=20, spread=2))
-    candidates = contest(X, y, pca=[8, 15], n_neighbors=[9, 20], n_components=[2, 5, 7]).candidates
+    candidates = search(X, y, pca=[8, 15], n_neighbors=[9, 20], n_components=[2, 5, 7]).candidates
     scores = validate(folds(X, y), candidates).scores
     assert len(set(scores)) > 10
     for candidate, score in zip(candidates, scores, strict=True):
@@ -44,7 +45,7 @@ def test_every_score_of_a_shared_sweep_is_that_of_a_pipeline_of_its_own():
 
 def test_ties_go_to_the_simplest_candidate():
     X, y = blobs(spread=0.01)
-    candidates = contest(X, y, pca=[3], n_neighbors=[30, 20], n_components=[3]).candidates
+    candidates = search(X, y, pca=[3], n_neighbors=[30, 20], n_components=[3]).candidates
     validation = validate(folds(X, y), candidates)
     assert validation.scores == pytest.approx(1)
     assert candidates[validation.order[0]].settings["n_neighbors"] == 20
@@ -52,15 +53,15 @@ def test_ties_go_to_the_simplest_candidate():
 
 def test_impossible_grid_points_are_counted_and_none_left_is_an_error():
     X, y = blobs()
-    found = contest(X, y, pca=[10], n_neighbors=[5, 12], n_components=[2, 8], metric=["cosine"])
+    found = search(X, y, pca=[10], n_neighbors=[5, 12], n_components=[2, 8], metric=["cosine"])
     assert (len(found.candidates), sum(found.left_out.values())) == (3, 1)
     with pytest.raises(InputError, match="n_neighbors of at least 10"):
-        contest(X, y, n_neighbors=[5], n_components=[8])
+        search(X, y, n_neighbors=[5], n_components=[8])
 
 
 def test_a_candidate_that_fails_in_a_fold_is_left_out_with_its_reason():
     X, y = blobs()
-    candidates = contest(
+    candidates = search(
         X, y, pca=[10], n_neighbors=[40, 10], n_components=[3], metric=["cosine"]
     ).candidates
     validation = validate(folds(X, y), candidates)
@@ -70,7 +71,7 @@ def test_a_candidate_that_fails_in_a_fold_is_left_out_with_its_reason():
 
 def test_a_grid_past_the_limit_is_refused():
     with pytest.raises(InputError, match="the limit is"):
-        contest(*blobs(), n_neighbors=list(range(3, 900)), n_components=list(range(1, 900)))
+        search(*blobs(), n_neighbors=list(range(3, 900)), n_components=list(range(1, 900)))
 
 
 def test_trustworthiness_agrees_with_scikit_learn(random):

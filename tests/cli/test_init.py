@@ -7,9 +7,9 @@ import yaml
 from helpers import blobs, write_images
 
 from tangentlab.cli import main, run
-from tangentlab.config import parse
+from tangentlab.config.parse import parse
 from tangentlab.data.read import read_dataset
-from tangentlab.data.splits import Splitter
+from tangentlab.evaluation.splits import Splitter
 from tangentlab.planning.sources import DataFolder, resolve
 
 
@@ -23,9 +23,10 @@ def initialised(*arguments):
     assert main(["init", *arguments]) == 0
     config = parse(yaml.safe_load(Path("config.yaml").read_text(encoding="utf-8")))
     (source,), (experiment,) = config.datasets.values(), config.experiments.values()
-    index = read_dataset(resolve(source, DataFolder("."))[0]).index
-    assert Splitter(index, seed=0).splits({"repeats": 1} | experiment.split.given(), len(index))
-    return index, experiment
+    dataset = read_dataset(resolve(source, DataFolder("."))[0])
+    index = dataset.index
+    assert Splitter(index, seed=0).splits(experiment.split, len(index))
+    return dataset, experiment
 
 
 def table(**columns):
@@ -53,12 +54,12 @@ def test_init_says_what_it_found(capsys):
     ],
 )
 def test_the_split_suits_the_data(columns, split):
-    assert initialised(table(**columns))[1].split.given() == split
+    assert initialised(table(**columns))[1].split.changed() == split
 
 
 def test_a_class_too_small_to_test_is_named(capsys):
-    index, _ = initialised(table(label=["lone", *["007"] * 17, *["no"] * 18]))
-    assert set(index.labels) == {"007", "no"}
+    dataset, _ = initialised(table(label=["lone", *["007"] * 17, *["no"] * 18]))
+    assert set(dataset.index.labels) == {"007", "no"}
     assert "too small to train and test: 'lone'" in capsys.readouterr().out
 
 
@@ -69,15 +70,15 @@ def test_lltsa_is_left_out_where_there_are_too_few_samples_for_it(capsys):
 
 
 def test_unlabelled_data_gets_only_methods_that_need_no_labels():
-    index, experiment = initialised(table(), "--label", "none")
-    assert (index.labels, index.columns) == (None, ["a", "b", "c"])
+    dataset, experiment = initialised(table(), "--label", "none")
+    assert (dataset.index.labels, dataset.kind.columns) == (None, ["a", "b", "c"])
     assert list(experiment.methods) == ["pca", "lltsa"]
 
 
 @pytest.mark.parametrize("name", ["a: b #c", "'\"{x}$(y)", "2024", "null", "é\nb", "cache"])
 def test_an_awkward_name_survives_in_the_configuration(name):
     write_images(Path(name))
-    assert len(initialised(name)[0]) == 18
+    assert len(initialised(name)[0].index) == 18
 
 
 def test_an_ambiguity_is_settled_by_the_option_that_the_error_names(capsys):
@@ -85,7 +86,7 @@ def test_an_ambiguity_is_settled_by_the_option_that_the_error_names(capsys):
     assert main(["init", "a.npz"]) == 1
     assert "`--variable`" in capsys.readouterr().err
     assert not Path("config.yaml").exists()
-    assert len(initialised("a.npz", "--variable", "raw")[0]) == 48
+    assert len(initialised("a.npz", "--variable", "raw")[0].index) == 48
 
 
 def test_a_configuration_is_replaced_only_by_force(capsys):
@@ -93,7 +94,7 @@ def test_a_configuration_is_replaced_only_by_force(capsys):
     assert main(["init", table()]) == 1
     assert "--force" in capsys.readouterr().err
     assert Path("config.yaml").read_text() == "mine"
-    assert len(initialised("t.csv", "--force")[0]) == 36
+    assert len(initialised("t.csv", "--force")[0].index) == 36
 
 
 def test_run_knows_presets_and_profiles_by_name():

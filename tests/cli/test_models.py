@@ -18,9 +18,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import tangentlab
-from tangentlab import store
 from tangentlab.cli import main
 from tangentlab.errors import InputError
+from tangentlab.model import hdf5, parts
 from tangentlab.progress import with_bar
 
 KEPT = ROOT / "tests" / "models"
@@ -151,8 +151,8 @@ def test_a_model_of_format_1_still_gives_its_predictions():
 def test_every_methods_parts_of_format_1_still_give_their_distances():
     with h5py.File(KEPT / "format-1-methods.h5") as file:
         assert len(file["methods"]) == 22
-        for name, parts in file["methods"].items():
-            distances = store.get(parts, file["training"][()]).distances(file["new"][()])
+        for name, group in file["methods"].items():
+            distances = parts.get(group, file["training"][()]).distances(file["new"][()])
             np.testing.assert_allclose(distances, file["distances"][name], atol=1e-9, err_msg=name)
 
 
@@ -181,8 +181,8 @@ def test_a_cut_or_a_flipped_bit_anywhere_is_refused(tmp_path):
 
 def test_a_newer_format_asks_for_an_upgrade(tmp_path):
     with h5py.File(shutil.copy(KEPT / "format-1.h5", tmp_path), "r+") as file:
-        file.attrs["format_version"] = 2
-    with pytest.raises(InputError, match=r"format 2.*Upgrade"):
+        file.attrs["format_version"] = 3
+    with pytest.raises(InputError, match=r"format 3.*Upgrade"):
         tangentlab.load(tmp_path / "format-1.h5")
 
 
@@ -203,7 +203,7 @@ def link_outside(step):
 )
 def test_a_whole_file_with_foreign_parts_is_refused(tmp_path, change):
     path = tmp_path / "m.h5"
-    with h5py.File(KEPT / "format-1.h5") as old, store.create(path, sealed=True) as new:
+    with h5py.File(KEPT / "format-1.h5") as old, hdf5.create(path, sealed=True) as new:
         new.attrs.update(old.attrs)
         for name in old:
             old.copy(name, new)

@@ -6,18 +6,13 @@ import zipfile
 
 import numpy as np
 import pytest
-from helpers import write_images
+from helpers import read, write_images
 from PIL import Image, ImageDraw
 
-from tangentlab.data import limits
-from tangentlab.data.read import read_dataset
+from tangentlab.data.read import limits
 from tangentlab.errors import InputError
 
 GREY = (np.arange(48).reshape(8, 6) * 5).astype(np.uint8)
-
-
-def read(path, **keys):
-    return read_dataset({"path": str(path)} | keys)
 
 
 def put(folder, *names):
@@ -163,7 +158,7 @@ def test_eyes_land_on_the_same_points_whatever_the_pose(tmp_path, eyes):
     table = tmp_path / "eyes.csv"
     table.write_text("image,x1,x2,y1,y2\nm-001-01,{0},{2},{1},{3}\n".format(*eyes))
     dataset = read(tmp_path, eyes=str(table))
-    assert dataset.index.aligned
+    assert dataset.kind.aligned
     y, x = np.mgrid[:32, :32] + 0.5
     for near, expected in [
         ((y < 16) & (x < 16), (8, 8.3)),

@@ -4,20 +4,17 @@ import struct
 import h5py
 import numpy as np
 import pytest
+from helpers import read
 from scipy import sparse
 from scipy.io import savemat
 from scipy.ndimage import gaussian_filter
 
-from tangentlab.data.read import read_dataset
+from tangentlab.catalogue.values import Size
 from tangentlab.errors import InputError
 
 X = np.random.default_rng(0).normal(size=(6, 5))
 Y = np.array([1, 1, 2, 2, 3, 3])
 LABELS = list("112233")
-
-
-def read(path, **keys):
-    return read_dataset({"path": str(path)} | keys)
 
 
 def save_mat_73(path, variables):
@@ -107,8 +104,8 @@ def test_other_rows_of_square_length_are_not_images_unless_said(tmp_path, random
     waves = np.sin(np.arange(256) * np.pi / 8 + 3 * noise[:, :1]) + noise / 10
     rows = {"noise": noise, "spectra": noise.cumsum(axis=1), "vibration": waves}[kind]
     np.save(tmp_path / "a.npy", rows)
-    assert read(tmp_path / "a.npy").index.image is None
-    shaped = read(tmp_path / "a.npy", image_shape=[8, 32])
+    assert read(tmp_path / "a.npy").kind.image is None
+    shaped = read(tmp_path / "a.npy", image_shape=Size(8, 32))
     np.testing.assert_array_equal(shaped.samples, rows.reshape(40, 8, 32))
 
 

@@ -8,9 +8,10 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import numpy as np
 import pytest
 from helpers import blobs, one_experiment, write_images
+from pydantic import TypeAdapter
 
 from tangentlab.config.source import Source
-from tangentlab.data.download import download
+from tangentlab.data.read.download import download
 from tangentlab.errors import InputError
 from tangentlab.planning.digests import Digests
 from tangentlab.planning.sources import DataFolder, resolve
@@ -40,7 +41,10 @@ def served(tmp_path_factory, monkeypatch):
 
 
 def resolved(folder, **keys):
-    return resolve(Source(**keys), DataFolder(str(folder), Digests(folder / ".memo")))
+    return resolve(
+        TypeAdapter(Source).validate_python(keys),
+        DataFolder(str(folder), Digests(folder / ".memo")),
+    )
 
 
 def test_the_run_after_a_download_redoes_nothing(served, project):

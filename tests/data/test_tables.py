@@ -1,10 +1,10 @@
 import io
 
+import helpers
 import numpy as np
 import pandas as pd
 import pytest
 
-from tangentlab.data.read import read_dataset
 from tangentlab.errors import InputError
 
 CLEAN = """\
@@ -22,7 +22,7 @@ GERMAN = CLEAN.replace(",", ";").replace(".", ",")
 def read(tmp_path):
     def read(text, saved_as="utf-8", **keys):
         (tmp_path / "a.csv").write_bytes(text.encode(saved_as))
-        return read_dataset({"path": str(tmp_path / "a.csv")} | keys)
+        return helpers.read(tmp_path / "a.csv", **keys)
 
     return read
 
@@ -31,7 +31,7 @@ def assert_clean(dataset):
     index = dataset.index
     assert dataset.samples.tolist() == VALUES
     assert (index.ids, index.labels) == (list("abcd"), ["inner race", "外圈"] * 2)
-    assert (index.groups, index.columns) == (["r1", "r2", "r3", "r4"], ["rms", "peak µm"])
+    assert (index.groups, dataset.kind.columns) == (["r1", "r2", "r3", "r4"], ["rms", "peak µm"])
 
 
 FORMS = {
@@ -63,7 +63,7 @@ def test_excel_and_parquet_give_the_clean_result(tmp_path):
         pd.DataFrame({"About": ["rig 2"]}).to_excel(book, sheet_name="notes", index=False)
         frame.to_excel(book, sheet_name="data", startrow=2, startcol=1)
     for name in "a.parquet", "a.xlsx":
-        assert_clean(read_dataset({"path": tmp_path / name}))
+        assert_clean(helpers.read(tmp_path / name))
 
 
 def test_two_sheets_of_data_need_a_choice(tmp_path):
@@ -72,8 +72,8 @@ def test_two_sheets_of_data_need_a_choice(tmp_path):
         frame[:2].to_excel(book, sheet_name="old")
         frame.to_excel(book, sheet_name="new")
     with pytest.raises(InputError, match=r"'old', 'new'.*`sheet`"):
-        read_dataset({"path": tmp_path / "a.xlsx"})
-    assert_clean(read_dataset({"path": tmp_path / "a.xlsx", "sheet": "new"}))
+        helpers.read(tmp_path / "a.xlsx")
+    assert_clean(helpers.read(tmp_path / "a.xlsx", sheet="new"))
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "gb18030"])
@@ -125,9 +125,9 @@ def test_a_bad_cell_is_reported_by_row_and_column(read, old, new, message):
 )
 def test_bookkeeping_never_becomes_a_feature_unnoticed(read, random, name, values):
     frame = pd.DataFrame({name: values, "NO": random.random(30), "label": ["a", "b"] * 15})
-    index = read(frame.to_csv(index=False)).index
-    assert index.columns == ["NO"]
-    assert repr(name) in " ".join(index.notes)
+    dataset = read(frame.to_csv(index=False))
+    assert dataset.kind.columns == ["NO"]
+    assert repr(name) in " ".join(dataset.index.notes)
 
 
 def test_labels_are_text_as_written(read):
@@ -141,12 +141,11 @@ def test_a_bad_cell_does_not_turn_the_first_row_into_a_header(read, cell):
 
 
 def test_columns_can_be_named_for_each_role(read):
-    text = "n,kind,rig,side,x1,x2\n" + "".join(f"{n},{n % 2},A,1,{n},0.5\n" for n in range(6))
-    index = read(
-        text, label="kind", id="n", group="rig", features=["x*"], split_columns=["side"]
-    ).index
+    text = "n,kind,rig,side,x1,x2\n" + "".join(f"{n},{n % 2},A,train,{n},0.5\n" for n in range(6))
+    dataset = read(text, label="kind", id="n", group="rig", features=["x*"])
+    index = dataset.index
     assert (index.ids, index.labels, index.groups) == (list("012345"), list("010101"), ["A"] * 6)
-    assert (index.columns, index.extra) == (["x1", "x2"], {"side": ["1"] * 6})
+    assert (dataset.kind.columns, index.extra) == (["x1", "x2"], {"side": ["train"] * 6})
 
 
 def test_two_columns_that_could_be_the_label_are_listed(read):

@@ -7,7 +7,7 @@ from sklearn.neighbors import NearestNeighbors
 from threadpoolctl import threadpool_limits
 
 from tangentlab import LLTSA
-from tangentlab.methods.approximate import approximate_others
+from tangentlab.numerics.approximate import approximate_others
 
 
 @pytest.fixture(scope="module")

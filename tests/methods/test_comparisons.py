@@ -13,8 +13,8 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from tangentlab import DCV, KPCA, LDA, MLA, PCA, Baseline, NearestManifold
 from tangentlab.errors import InputError
-from tangentlab.methods import nearest_manifold
-from tangentlab.methods.training import Training
+from tangentlab.fitting.training import Training
+from tangentlab.methods.reconstruction import nearest_manifold
 
 ALL, LABELS = blobs(size=16, n_features=60, spread=3)
 X, y, NEW = ALL[::2], LABELS[::2], ALL[1::2]

@@ -9,15 +9,15 @@ from sklearn.decomposition import PCA, KernelPCA
 from sklearn.kernel_ridge import KernelRidge
 
 from tangentlab.errors import InputError
-from tangentlab.methods import (
+from tangentlab.fitting.grids import feasible
+from tangentlab.fitting.training import Shape, Training
+from tangentlab.methods.image import (
     bilateral_pca_2d,
     kernel_pca_2d,
     modular_pca,
     pca_2d,
     super_resolution,
 )
-from tangentlab.methods.grids import feasible
-from tangentlab.methods.training import Shape, Training
 
 SIZE = (9, 6)
 ALL, LABELS = blobs(size=12, n_features=54)

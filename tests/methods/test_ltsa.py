@@ -8,8 +8,8 @@ from threadpoolctl import threadpool_limits
 
 from tangentlab import LTSA
 from tangentlab.errors import InputError
-from tangentlab.methods import ltsa
-from tangentlab.methods.training import Training
+from tangentlab.fitting.training import Training
+from tangentlab.methods.alignment import ltsa
 
 
 def roll(n):

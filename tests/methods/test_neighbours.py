@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
-from tangentlab.methods.matching import Nearest
-from tangentlab.methods.neighbours import nearest_others
+from tangentlab.fitting.matching import Nearest
+from tangentlab.numerics.neighbours import nearest_others
 
 
 def by_sorting(points, k):

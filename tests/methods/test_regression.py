@@ -5,9 +5,9 @@ from scipy.spatial.distance import cdist
 from sklearn import kernel_ridge
 from sklearn.preprocessing import normalize
 
-from tangentlab.methods import crc
-from tangentlab.methods.kernel_ridge import fit as fit_kernel_ridge
-from tangentlab.methods.training import Training
+from tangentlab.fitting.training import Training
+from tangentlab.methods.discriminant.kernel_ridge import fit as fit_kernel_ridge
+from tangentlab.methods.reconstruction import crc
 
 
 @pytest.mark.parametrize("n_features", [10, 90])

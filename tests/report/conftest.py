@@ -1,12 +1,16 @@
 import numpy as np
 import pytest
+from helpers import one_experiment
 
+from tangentlab.config.parse import parse
+from tangentlab.config.source import Source
 from tangentlab.data.dataset import Index
-from tangentlab.data.preprocess import Preprocessing
-from tangentlab.data.splits import Split
-from tangentlab.evaluation.candidates import Candidate, Contest
+from tangentlab.data.kinds.images import Images
+from tangentlab.evaluation.candidates import Candidate, Search
 from tangentlab.evaluation.results import Outcome, Result
-from tangentlab.report.content import Experiment, Source, Trained
+from tangentlab.evaluation.splits import Split
+from tangentlab.prepare.recipe import Recipe
+from tangentlab.report.content import ExperimentResults, ShownDataset, Trained
 
 LABELS = np.repeat([0, 1, 2], 8)
 GRID = [{"n_neighbors": k, "n_components": d} for k in (5, 9) for d in (2, 3)]
@@ -41,19 +45,22 @@ def experiment():
 
     def build(entries, name="e", classes="abc", source=None, **settings):
         images = np.random.default_rng(0).random((24, 6, 5))
-        index = Index([f"i{n}" for n in range(24)], [classes[n] for n in LABELS], image=(6, 5))
+        index = Index([f"i{n}" for n in range(24)], [classes[n] for n in LABELS])
         results, trained = [], {}
         for entry, (method, errors) in entries.items():
             extra = {"method": "lda"} if method == "auto" else {}
-            contest = Contest([Candidate(0, method, p, p | extra) for p in GRID], {"too small": 2})
+            search = Search([Candidate(0, method, p, p | extra) for p in GRID], {"too small": 2})
             outcomes = [_outcome(count, method, "open_set" in settings) for count in errors]
-            results.append(Result(entry, method, contest, outcomes))
-            plain = Preprocessing((6, 5), "unit")
+            results.append(Result(entry, method, search, outcomes))
+            plain = Recipe(Images(6, 5), Images(6, 5).defaults())
             trained[entry] = Trained(GRID[0], plain, 0.1, images[:2], images[:, 0, :2])
-        return Experiment(
+        methods = {entry: {"method": method} for entry, (method, _) in entries.items()}
+        return ExperimentResults(
             name=name,
-            settings={"methods": {entry: {} for entry in entries}} | settings,
-            sources=[Source("data", source or {}, "c0ffee", index)],
+            settings=parse(one_experiment("x", **({"methods": methods} | settings))).experiments[
+                "e"
+            ],
+            datasets=[ShownDataset("data", Source(**source or {}), "c0ffee", index, Images(6, 5))],
             index=index,
             read=lambda rows: [images[row] for row in rows],
             identities=np.array([0, 0, *range(2, 24)]),

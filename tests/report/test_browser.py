@@ -24,14 +24,15 @@ def browser(experiment, tmp_path_factory):
         missing("chromium and chromedriver are not on PATH")
     folder = tmp_path_factory.mktemp("report")
     entries = {NAMES[0]: ("lltsa", [1, 2]), NAMES[1]: ("lltsa", [2, 5]), NAMES[2]: ("auto", [3, 3])}
+    paper = {"accuracy": 80.89, "std": 2.08, "dimension": 35}
     made = experiment(
         entries,
         name="<img src=x>" + "long" * 30,
         classes=["<b>\x01", "$a$", "ж" * 80],
         description="</p><script>alert(2)</script>",
         open_set={"false_accept_rate": 0.1},
-        split={"classes_per_split": 3},
-        methods={NAMES[0]: {"published": {"accuracy": 80.89, "std": 2.08, "dimension": 35}}},
+        split={"train_per_class": 4, "classes_per_split": 3},
+        methods={NAMES[0]: {"method": "lltsa", "published": paper}},
     )
     write([made], folder / "report.html")
 

@@ -4,8 +4,8 @@ import pytest
 from helpers import one_experiment, write_images
 from PIL import Image
 
+from tangentlab.catalogue.methods import METHODS
 from tangentlab.evaluation.results import Result
-from tangentlab.registry import METHODS
 from tangentlab.report import findings, mistakes, words
 from tangentlab.report.products import write
 from tangentlab.report.style import Looks

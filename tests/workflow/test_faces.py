@@ -50,4 +50,4 @@ def test_ndane_at_full_resolution_straight_from_the_zip(project, shared_data):
     project.run()
     assert project.accuracies()["ndane"] > 88
     model = load(project.folder / "results/e/models/ndane.h5")
-    assert (model.preprocessing.size, len(model.classes)) == ((112, 92), 40)
+    assert (model.recipe["size"], len(model.classes)) == ((112, 92), 40)

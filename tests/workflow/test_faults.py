@@ -115,18 +115,22 @@ def test_data_that_changes_during_a_run(project):
 
 
 def test_an_intermediate_that_is_damaged_during_a_run(project):
-    damage = "import os; os.truncate(args[0].inputs['features'][0], 100)"
+    damage = "import os; os.truncate(options['features'][0], 100)"
     prepared(project).use_own_source()
     project.run("--until", "preprocess", "split")
     path = project.use_own_source() / "stages/pca.py"
-    path.write_text(
-        f"{path.read_text()}\n\ndef run(*args, run=run):\n    run(*args)\n    {damage}\n"
-    )
+    wrapper = f"def run(*args, run=run, **options):\n    run(*args, **options)\n    {damage}\n"
+    path.write_text(f"{path.read_text()}\n\n{wrapper}")
     assert "was damaged" in project.fail()
 
 
 def test_one_method_fails_and_the_others_finish(project):
-    sabotage(prepared(project), "methods/ndane.py", "fit", "raise RuntimeError('out of luck')")
+    sabotage(
+        prepared(project),
+        "methods/reconstruction/ndane.py",
+        "fit",
+        "raise RuntimeError('out of luck')",
+    )
     output = project.fail("--keep-going")
     assert "out of luck" in output[output.rindex("Exiting") :]
     assert len(list(project.folder.glob("results/cache/evaluate/lltsa*.h5"))) == 2

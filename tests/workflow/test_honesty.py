@@ -5,6 +5,8 @@ import numpy as np
 from helpers import blobs, one_experiment
 from scipy.io import savemat
 
+from tangentlab.catalogue.steps import STEPS
+
 METHODS = {"pca": {}, "lltsa": {}, "ndane": {}}
 
 
@@ -23,31 +25,61 @@ def learned(project):
     return found
 
 
-def test_changing_the_test_samples_changes_no_model_and_no_choice(project, random):
-    X, y = project.write_blobs(size=16, spread=1.5)
+def images(random, labels):
+    return random.normal(size=(8, 6, 6))[labels] + random.normal(size=(len(labels), 6, 6))
+
+
+def table(random, labels):
+    return images(random, labels).reshape(len(labels), -1)[:, :20]
+
+
+# For each kind of data that a step can ask for, samples of that kind.
+SAMPLES = {"table": table, "images": images}
+
+
+def entries(kind):
+    """Every step that learns or copies, as declared; `auto`; and the stages that methods share."""
+    steps = [s for s in STEPS if (s.learns or s.copies) and kind in (s.kinds or SAMPLES)]
+    tried = {step.key: [] for step in steps}
+    for step in steps:
+        tried[step.key].append(step.value if isinstance(step.value, str) else 1)
+    each = {key: {"method": "pca", "preprocess": {key: values}} for key, values in tried.items()}
+    return each | {"auto": {}} | ({"lltsa": {}, "ndane": {}} if kind == "table" else {})
+
+
+def test_changing_the_test_samples_changes_no_model_no_choice_and_no_threshold(project, random):
+    assert {kind for step in STEPS for kind in step.kinds} <= SAMPLES.keys()
+    labels, config = np.repeat(np.arange(8), 8), {"datasets": {}, "experiments": {}}
+    data = {kind: make(random, labels) for kind, make in SAMPLES.items()}
     (project.folder / "splits").mkdir()
     sides = {"trainIdx": np.arange(1, 65, 2), "testIdx": np.arange(2, 65, 2)}
     savemat(project.folder / "splits/1.mat", sides)
-    preprocess = {"normalize": ["standard", "unit"]}
-    project.configure(
-        one_experiment("blobs.npz", METHODS, split={"files": "splits"}, preprocess=preprocess)
-    )
-    project.run()
-    models, choices, scores = learned(project), project.table("choices"), project.accuracies()
+    for kind in data:
+        np.savez(project.folder / f"{kind}.npz", X=data[kind], y=labels)
+        config["datasets"][kind] = {"path": f"{kind}.npz"}
+        config["experiments"][kind] = {
+            "dataset": kind,
+            "split": {"files": "splits", "inner_folds": 2},
+            "open_set": {"false_accept_rate": 0.2},
+            "methods": entries(kind),
+        }
+    project.configure(config)
+    fits, before = project.run("--until", "fit")["fit"], learned(project)
+    assert any(attrs.get("kind") == "learned.Standardise" for _, attrs in before.values())
+    assert sum("threshold" in attrs for _, attrs in before.values()) == fits
 
-    X[1::2], y[1::2] = 50 * random.normal(size=(32, 20)), random.permutation(y[1::2])
-    np.savez(project.folder / "blobs.npz", X=X, y=y)
-    assert project.run()["fit"] == 3
-    assert any("model/steps/0/mean" in name for _, name in models)
-    assert learned(project) == models
-    assert [row["params"] for row in project.table("choices")] == [r["params"] for r in choices]
-    assert all(project.accuracies()[name] < scores[name] for name in METHODS)
+    labels[1::2] = random.permutation(labels[1::2])
+    for kind, samples in data.items():
+        samples[1::2] = 50 * random.normal(size=samples[1::2].shape)
+        np.savez(project.folder / f"{kind}.npz", X=samples, y=labels)
+    assert project.run("--until", "fit")["fit"] == fits
+    assert learned(project) == before
 
 
 def test_shuffled_labels_score_at_chance(project, random):
     X, y = blobs(size=60, spread=0.5)
     np.savez(project.folder / "shuffled.npz", X=X, y=random.permutation(y))
     project.configure(one_experiment("shuffled.npz", METHODS, split={"folds": 3}))
-    project.run()
+    project.run("--until", "summarize")
     # Chance is 25%, and 240 samples give a standard error of 2.8 points.
     assert all(abs(accuracy - 25) < 8.4 for accuracy in project.accuracies().values())

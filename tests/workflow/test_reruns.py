@@ -3,8 +3,9 @@
 import os
 import shutil
 
+import numpy as np
 import pytest
-from helpers import Project, one_experiment, write_images
+from helpers import Project, blobs, one_experiment, write_images
 
 TAIL = {"summarize": 1, "report": 1}
 ONE_METHOD = {"fit": 1, "evaluate": 1, "train": 1} | TAIL
@@ -24,7 +25,8 @@ def configuration():
 def finished(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("finished"))
     write_images(project.folder / "faces")
-    project.write_blobs()
+    X, y = blobs()
+    np.savez(project.folder / "blobs.npz", X=X, y=y, side=["train", "test"] * 24)
     project.use_own_source()
     project.configure(configuration())
     project.run()
@@ -56,8 +58,10 @@ def change(project, path, value):
 
 def test_nothing_a_comment_a_docstring_or_a_touch(project):
     assert project.run() == {}
-    edit(project, "methods/lltsa.py", '"""Linear local', '# A remark.\n"""The linear local')
-    edit(project, "methods/lltsa.py", '"""Sum what', '"""Add up what')
+    edit(
+        project, "methods/alignment/lltsa.py", '"""Linear local', '# A remark.\n"""The linear local'
+    )
+    edit(project, "methods/alignment/lltsa.py", '"""Sum what', '"""Add up what')
     (project.folder / "faces/s1/1.png").touch()
     assert project.run() == {}
 
@@ -77,23 +81,60 @@ def test_n_components(project):
 
 
 def test_a_methods_code(project):
-    edit(project, "methods/lltsa.py", "\ndef ", "\nEDITED = 1\ndef ")
+    edit(project, "methods/alignment/lltsa.py", "\ndef ", "\nEDITED = 1\ndef ")
     assert project.run() == ONE_METHOD
 
 
 def test_code_that_a_method_imports(project):
-    edit(project, "methods/least_squares.py", "UNSURE = ", "UNSURE = 2 * ")
+    edit(project, "numerics/least_squares.py", "UNSURE = ", "UNSURE = 2 * ")
     assert project.run() == ONE_METHOD
 
 
 def test_code_that_a_relative_import_or_a_package_brings(project):
-    (project.use_own_source() / "methods/extra.py").write_text("VALUE = 1\n")
-    edit(project, "methods/lltsa.py", "\ndef ", "\nfrom . import extra\ndef ")
+    (project.use_own_source() / "methods/alignment/extra.py").write_text("VALUE = 1\n")
+    edit(project, "methods/alignment/lltsa.py", "\ndef ", "\nfrom . import extra\ndef ")
     project.run()
-    edit(project, "methods/extra.py", "1", "2")
+    edit(project, "methods/alignment/extra.py", "1", "2")
     assert project.run() == ONE_METHOD
     edit(project, "report/__init__.py", '."""', '."""\nEDITED = 1')
     assert project.run() == {"report": 1}
+
+
+def test_a_step_reruns_only_where_it_is_used(project):
+    edit(project, "prepare/images/descriptors.py", "\ndef ", "\nEDITED = 1\ndef ")
+    edit(project, "catalogue/methods.py", '{"ridge": POSITIVE}', "RIDGE")
+    assert project.run() == {}
+    edit(project, "prepare/images/resize.py", "\ndef ", "\nEDITED = 1\ndef ")
+    output = project.snakemake("--dry-run").stdout
+    assert "reruns for experiments.e.preprocess: prepare/images/resize.py changed" in output
+    assert "experiments.other" not in output
+
+
+def test_an_upgraded_library_reruns_only_the_stages_that_used_it(project):
+    def upgrade(library):
+        record = project.folder / f"src/{library}-99.dist-info"
+        record.mkdir()
+        (record / "METADATA").write_text(f"Name: {library}\nVersion: 99\n")
+        return project.run("--dry-run")
+
+    assert upgrade("faiss_cpu") == upgrade("pymatreader") == {}
+    assert upgrade("matplotlib") == {"report": 1}
+    assert upgrade("pillow")["ingest"] == 1
+
+
+def test_an_impossible_setting_is_refused_before_any_fit_though_the_split_is_cached(project):
+    change(project, "e.methods", {"baseline": {}, "lltsa": {"n_neighbors": 5, "n_components": 9}})
+    assert "experiments.e.methods.lltsa: n_neighbors=5 is too small" in project.fail()
+    assert len(list(project.folder.glob("results/logs/fit/*"))) == 3
+    project.configure(configuration())
+    assert project.run() == {}
+
+
+def test_a_target_is_a_product_or_gets_the_nearest_one(project):
+    assert "Did you mean 'results/e/summary.csv'" in project.fail("results/e/sumary.csv")
+    (project.folder / "results/e/table.tex").unlink()
+    assert project.run("results/e/table.tex") == {"report": 1}
+    assert "lltsa" in (project.folder / "results/e/table.tex").read_text()
 
 
 def test_a_new_method(project):
@@ -108,7 +149,11 @@ def test_an_entry_that_stops_projecting_leaves_no_embedding_behind(project):
 
 
 def test_a_new_experiment(project):
-    change(project, "new", {"dataset": "other", "split": {"folds": 3}, "methods": {"baseline": {}}})
+    change(
+        project,
+        "new",
+        {"dataset": "other", "split": {"column": "side"}, "methods": {"baseline": {}}},
+    )
     assert project.run() == {"split": 1} | ONE_METHOD
 
 

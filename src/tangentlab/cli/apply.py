@@ -3,10 +3,9 @@
 import sys
 from typing import Any
 
-from tangentlab.data.csv_out import write_rows
-from tangentlab.errors import InputError
-from tangentlab.model import load
-from tangentlab.registry import METHODS
+from tangentlab.csv_output import write_rows
+from tangentlab.errors import located
+from tangentlab.model.file import load
 
 
 def predict(model: str, inputs: list[str], **reading: Any) -> None:
@@ -20,14 +19,9 @@ def predict(model: str, inputs: list[str], **reading: Any) -> None:
 
 def transform(model: str, inputs: list[str], **reading: Any) -> None:
     trained = load(model)
-    method = trained.params.get("method", trained.method)
-    if method in METHODS and not METHODS[method].projects:
-        raise InputError(
-            f"{model}: {method} classifies without projecting, so it gives no coordinates. "
-            "Use predict, or a model such as lltsa."
-        )
     for number, (names, features) in enumerate(trained.batches(inputs, **reading)):
-        points = trained.recogniser.transform(features).tolist()
+        with located(model):
+            points = trained.coordinates(features).tolist()
         if number == 0:
             write_rows(sys.stdout, [["sample", *(f"y{n + 1}" for n in range(len(points[0])))]])
         write_rows(sys.stdout, ([name, *point] for name, point in zip(names, points, strict=True)))

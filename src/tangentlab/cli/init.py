@@ -9,11 +9,13 @@ from typing import Any
 import yaml
 
 from tangentlab.cli.options import as_options
-from tangentlab.config import parse
-from tangentlab.data.dataset import Dataset, Index, encode, some
+from tangentlab.config.parse import parse
+from tangentlab.config.split import SplitRule
+from tangentlab.data.dataset import Dataset, Index, encode
+from tangentlab.data.kinds import Kind
 from tangentlab.data.read import read_dataset
-from tangentlab.data.splits import Splitter
-from tangentlab.errors import InputError
+from tangentlab.errors import InputError, first_few
+from tangentlab.evaluation.splits import Splitter
 from tangentlab.files import atomic
 from tangentlab.planning.sources import DataFolder, resolve
 
@@ -65,13 +67,13 @@ def init(data: str, force: bool = False, **keys: Any) -> None:
         kept, small = _by_size(index)
         if small:
             found.append(
-                f"Left out by `classes`, being too small to train and test: {some(small)}."
+                f"Left out by `classes`, being too small to train and test: {first_few(small)}."
             )
             print(found[-1])
             source["classes"], chosen = kept, set(kept)
             index = index.take([row for row, label in enumerate(index.labels) if label in chosen])
     with atomic(CONFIG) as draft:
-        draft.write_text(_configuration(name, source, index, found), encoding="utf-8")
+        draft.write_text(_configuration(name, source, index, dataset.kind, found), encoding="utf-8")
     print(f"\nWrote {CONFIG}. Next: tangentlab run")
     print(f"The report will be results/report.html, and the models in results/{name}/models/.")
 
@@ -90,21 +92,15 @@ def _read(name: str, source: dict[str, Any]) -> Dataset:
 
 def describe(dataset: Dataset) -> list[str]:
     index = dataset.index
-    if index.image:
-        lines = [
-            f"{len(index)} samples: images of {index.image[0]}x{index.image[1]} (height x width)."
-        ]
-    else:
-        named = f": {some(index.columns)}" if index.columns else ""
-        lines = [f"{len(index)} samples of {dataset.samples[0].size} features{named}."]
+    lines = [f"{dataset.kind.describe(len(index))}."]
     if index.labels:
         classes, sizes = encode(index.labels)[0], Counter(index.labels).values()
         each = min(sizes) if min(sizes) == max(sizes) else f"{min(sizes)} to {max(sizes)}"
-        lines.append(f"{len(classes)} classes of {each} samples: {some(classes)}.")
+        lines.append(f"{len(classes)} classes of {each} samples: {first_few(classes)}.")
         spellings = Counter(name.casefold() for name in classes)
         if alike := [name for name in classes if spellings[name.casefold()] > 1]:
             lines.append(
-                f"These differ only in case, and count as separate classes: {some(alike)}."
+                f"These differ only in case, and count as separate classes: {first_few(alike)}."
             )
     else:
         lines.append("No labels: the samples can be embedded, but not recognised.")
@@ -125,12 +121,12 @@ def _by_size(index: Index) -> tuple[list[str], list[str]]:
     kept, small = [c for c in units if units[c] > 1], [c for c in units if units[c] == 1]
     if len(units) == 1:
         raise InputError(
-            f"the only class is {some(list(units))}. Add another, or give `labels: none`."
+            f"the only class is {first_few(list(units))}. Add another, or give `labels: none`."
         )
     if len(kept) < 2:
         unit, remedy = ("group", "`group: none`") if index.groups else ("sample", "`labels: none`")
         raise InputError(
-            f"these classes have one {unit} each, and testing takes two: {some(small)}. "
+            f"these classes have one {unit} each, and testing takes two: {first_few(small)}. "
             f"Add {unit}s, check the labels, or give {remedy}."
         )
     return kept, small
@@ -155,7 +151,7 @@ def _split(index: Index) -> tuple[dict[str, Any], str]:
 
 
 def _fewest_trained(index: Index, rule: dict[str, Any]) -> int:
-    splits = Splitter(index, seed=0).splits({"repeats": 1} | rule, len(index))
+    splits = Splitter(index, seed=0).splits(SplitRule(**rule), len(index))
     return min(len(train) for s in splits for train, _ in [(s.train, s.test), *s.inner()])
 
 
@@ -166,7 +162,9 @@ def _inline(value: Any) -> str:
     return yaml.safe_dump([value], allow_unicode=True, sort_keys=False, **options).strip()[1:-1]
 
 
-def _configuration(name: str, source: dict[str, Any], index: Index, found: list[str]) -> str:
+def _configuration(
+    name: str, source: dict[str, Any], index: Index, kind: Kind, found: list[str]
+) -> str:
     split, why = _split(index)
     methods = dict(RECOGNISERS if index.labels else PROJECTIONS)
     if _fewest_trained(index, split) < PATCH:
@@ -182,7 +180,7 @@ def _configuration(name: str, source: dict[str, Any], index: Index, found: list[
         found="\n".join(f"  # {line}" for line in printable),
         source="\n".join(f"    {key}: {_inline(value)}" for key, value in source.items()),
         preprocess="preprocess: {size: 32x32}  # smaller images are quicker"
-        if index.image
+        if kind.image
         else "preprocess: {normalize: none}  # for features on one scale; the default is standard",
         why=why,
         split=_inline(split),

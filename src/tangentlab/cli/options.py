@@ -4,7 +4,7 @@ import re
 from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction
 from typing import Any
 
-from tangentlab.data.kinds import READING
+from tangentlab.data.formats import READING
 
 
 def _header(value: str) -> int | str:

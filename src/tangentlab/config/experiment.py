@@ -1,91 +1,35 @@
 """An entry of `experiments`."""
 
-from collections.abc import Callable, Iterable, Mapping
-from typing import Annotated, Any, Literal, Self
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Any
 
-from pydantic import (
-    AfterValidator,
-    BeforeValidator,
-    Field,
-    NonNegativeInt,
-    PlainSerializer,
-    WrapValidator,
-    model_validator,
-)
-
-from tangentlab.config.fields import Count, Name, Searched, Section, Size, unknown
-from tangentlab.registry import METHODS
-
-MAX_SPLITS = 10_000
-
-Positive = Annotated[float, Field(gt=0)]
-Share = Annotated[float, Field(gt=0, lt=1)]
+from tangentlab.catalogue import steps
+from tangentlab.catalogue.methods import METHODS
+from tangentlab.catalogue.values import Grid
+from tangentlab.config.section import Checked, Count, Section, Share, grid_of, known_keys
+from tangentlab.config.split import SplitRule
+from tangentlab.errors import InputError, unknown
 
 
-def _pca(value: Any) -> float | str | None:
-    if value in (None, "none", "None", "auto"):
-        return "auto" if value == "auto" else None
-    if isinstance(value, float) and 0 < value <= 1:
-        return value
-    if type(value) in (int, float) and value >= 1 and value % 1 == 0:
-        return int(value)
-    raise ValueError(
-        f"{value!r} is not a PCA size. Give a count, a share of variance such as 0.95, "
-        "null for no PCA step, or auto."
-    )
+def _file_name(name: str) -> str:
+    if not re.fullmatch(r"[^./\\\x00-\x1f][^/\\\x00-\x1f]*", name) or len(name.encode()) > 200:
+        raise InputError(
+            f"{name!r} cannot name a file. Use a short name with no slash and no leading dot."
+        )
+    return name
 
 
-def _or_auto(value: Any, as_count: Callable[[Any], int]) -> int | str:
-    return "auto" if value == "auto" else as_count(value)
+def _steps(values: Any) -> Grid:
+    return grid_of(known_keys(values, steps.KEYS), {key: steps.check_of(key) for key in steps.KEYS})
 
 
-class Preprocess(Section):
-    size: Searched[Size] = []
-    normalize: Searched[Literal["unit", "standard", "none"]] = []
-    illumination: Searched[Literal["none", "tan_triggs", "equalize"]] = []
-    features: Searched[Literal["pixels", "gradients", "gabor", "texture"]] = []
-    augment: Searched[Literal["none", "mirror", "shift", "both"]] = []
+Name = Annotated[str, Checked(_file_name, last=True)]
+Preprocess = Annotated[Grid, Checked(_steps)]
 
 
-class Split(Section):
-    files: str | None = None
-    train_per_class: Count | None = None
-    train_fraction: Share | None = None
-    folds: Annotated[Count, Field(ge=2)] | None = None
-    test: str | None = None
-    column: str | None = None
-    test_per_class: Count | None = None
-    classes_per_split: Annotated[Count, Field(ge=2)] | None = None
-    in_order: bool = False
-    fallback_per_class: Count | None = None
-    repeats: Count | None = None
-    seed: NonNegativeInt = 0
-    inner_folds: Annotated[Count, Field(ge=2)] | None = None
-
-    @model_validator(mode="after")
-    def _one_kind(self) -> Self:
-        extras = {
-            "files": {"repeats", "fallback_per_class"},
-            "train_per_class": {"repeats", "test_per_class", "classes_per_split", "in_order"},
-            "train_fraction": {"repeats", "classes_per_split", "in_order"},
-            "folds": {"repeats"},
-            "test": set(),
-            "column": set(),
-        }
-        keys = set(self.given("seed", "inner_folds"))
-        kinds = keys & set(extras)
-        if len(kinds) != 1:
-            raise ValueError(f"give exactly one of {', '.join(extras)}.")
-        kind = kinds.pop()
-        for key in keys - extras[kind] - {kind}:
-            raise ValueError(f"{key} does not go with {kind}. Remove it.")
-        if self.in_order and self.repeats and not self.classes_per_split:
-            raise ValueError("in_order gives one split. Remove repeats.")
-        if (self.repeats or 1) * (self.folds or 1) > MAX_SPLITS:
-            raise ValueError(f"that is more than {MAX_SPLITS:,} splits. Use fewer repeats.")
-        return self
-
-
+@dataclass(frozen=True)
 class Published(Section):
     """A paper's figure, which the report sets beside ours."""
 
@@ -94,67 +38,44 @@ class Published(Section):
     dimension: Count | None = None
 
 
+@dataclass(frozen=True)
 class Entry(Section):
-    """One entry of `methods`. Each method takes the settings that the registry lists for it."""
+    """One entry of `methods`. grid: the values given for its method's own settings."""
 
     method: str
-    preprocess: Preprocess = Preprocess()
+    grid: Grid = field(default_factory=dict)
+    preprocess: Preprocess = field(default_factory=dict)
     published: Published | None = None
-    pca: Searched[Annotated[Any, AfterValidator(_pca)]] = []
-    n_neighbors: Searched[
-        Annotated[Count, WrapValidator(_or_auto), PlainSerializer(lambda k: k)]
-    ] = []
-    n_components: Searched[Count] = []
-    metric: Searched[Literal["euclidean", "cosine"]] = []
-    include_self: Searched[bool] = []
-    degree: Searched[Count] = []
-    reconstruct_training: Searched[bool] = []
-    search: Searched[Literal["exact", "approximate"]] = []
-    supervised: Searched[bool] = []
-    orthogonal: Searched[bool] = []
-    unit_length: Searched[bool] = []
-    n_tangents: Searched[NonNegativeInt] = []
-    alignment: Searched[Annotated[float, Field(ge=0)]] = []
-    shrinkage: Searched[Annotated[float, Field(gt=0, le=1)]] = []
-    max_variance: Searched[Annotated[float, Field(gt=0, le=1)]] = []
-    gamma: Searched[Positive] = []
-    blocks: Searched[Count] = []
-    landmarks: Searched[Count] = []
-    factor: Searched[Count] = []
-    ridge: Searched[Annotated[float, Field(ge=0)]] = []
 
     @classmethod
-    def _known_keys(cls, values: Mapping[str, Any]) -> Iterable[str]:
-        name = str(values.get("method"))
+    def gather(cls, values: Any) -> Mapping[str, Any]:
+        name = str(known_keys(values, values if isinstance(values, Mapping) else ())["method"])
         if name == "lltsa" and "supervised" in values:
-            raise ValueError("supervised LLTSA has settings of its own. Use the method dlltsa.")
+            raise InputError("supervised LLTSA has settings of its own. Use the method dlltsa.")
         if name not in METHODS:
-            raise ValueError(
+            raise InputError(
                 unknown("method", name, METHODS) + " To name an entry freely, add method: NAME."
             )
-        return ["method", "preprocess", "published", *METHODS[name].settings.split()]
+        checks = METHODS[name].settings
+        known_keys(values, ["method", "preprocess", "published", *checks])
+        others = {key: value for key, value in values.items() if key not in checks}
+        return others | {"grid": grid_of(values, checks)}
 
-    @model_validator(mode="after")
-    def _auto_neighbours_are_ndanes(self) -> Self:
-        if self.method != "ndane" and "auto" in self.settings.get("n_neighbors", []):
-            raise ValueError("n_neighbors: auto is for ndane. Leave it out for a default.")
-        return self
-
-    @property
-    def settings(self) -> dict[str, list[Any]]:
-        return self.given("method", "preprocess", "published")
+    def keys_written(self) -> dict[str, Any]:
+        return {key: value for key, value in self.changed().items() if key != "grid"} | self.grid
 
 
 def _named(entries: Any) -> Any:
     """An entry's name is its method, unless it says otherwise."""
-    if not isinstance(entries, Mapping):
-        raise ValueError("list the methods as keys, such as lltsa: {}.")
+    if not (isinstance(entries, Mapping) and entries):
+        raise InputError("list the methods as keys, such as lltsa: {}.")
     return {
         name: {"method": name, **(entry or {})} if isinstance(entry, Mapping | None) else entry
         for name, entry in entries.items()
     }
 
 
+@dataclass(frozen=True)
 class OpenSet(Section):
     """unknown_classes: the share of classes that each split keeps out of training altogether."""
 
@@ -162,10 +83,16 @@ class OpenSet(Section):
     unknown_classes: Share = 0.25
 
 
+@dataclass(frozen=True, kw_only=True)
 class Experiment(Section):
     dataset: str
     description: str | None = None
     open_set: OpenSet | None = None
-    preprocess: Preprocess = Preprocess()
-    split: Split = Split(folds=5)
-    methods: Annotated[dict[Name, Entry], BeforeValidator(_named), Field(min_length=1)]
+    preprocess: Preprocess = field(default_factory=dict)
+    split: SplitRule = SplitRule(folds=5)  # noqa: RUF009
+    methods: Annotated[dict[Name, Entry], Checked(_named)]
+
+    @property
+    def datasets(self) -> list[str]:
+        """Its own, and then any that it is tested on."""
+        return [name for name in (self.dataset, self.split.test) if name is not None]

@@ -2,23 +2,13 @@
 
 import json
 import re
-import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 import yaml
 
 from tangentlab.errors import InputError, located
-
-
-def check_or_exit(paths: Iterable[str | Path]) -> None:
-    """For a Snakefile, where an exception would be shown with a traceback."""
-    try:
-        for path in paths:
-            check_file(path)
-    except InputError as error:
-        sys.exit(f"Error: {error}")
 
 
 def check_file(path: str | Path) -> None:

@@ -1,1 +1,1 @@
-"""Readers, preprocessing and splits."""
+"""Data sets, their kinds, and reading them from files."""

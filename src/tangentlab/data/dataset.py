@@ -4,13 +4,14 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tangentlab.arrays import Ints
-from tangentlab.errors import InputError
+from tangentlab.data.kinds import Kind
+from tangentlab.errors import InputError, first_few
+from tangentlab.numerics.arrays import Ints
 
 Samples = NDArray[Any] | list[NDArray[Any]]
 
@@ -19,27 +20,20 @@ PARTS = {"train", "training", "test", "testing", "val", "valid", "validation"}
 
 @dataclass(frozen=True)
 class Index:
-    """Everything about the samples but their values.
+    """The samples' names, and what is known about each.
 
-    image: the typical height and width, or None where the samples are rows of features.
-    columns: the features' names, for a table.
-    column_major: whether the source lists an image's pixels column by column, as MATLAB does.
     extra: other values per sample, by name: a table's split column, a colour for plots.
     notes: what the reader skipped or decided.
-    from_rows: whether the images came as rows of pixels.
-    aligned: whether the images are faces cropped by their eyes.
     """
 
     ids: list[str]
     labels: list[str] | None = None
     groups: list[str] | None = None
-    image: tuple[int, int] | None = None
-    columns: list[str] | None = None
-    column_major: bool = False
     extra: dict[str, list[Any]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
-    from_rows: bool = False
-    aligned: bool = False
+
+    def noting(self, *notes: str) -> "Index":
+        return replace(self, notes=[*self.notes, *notes])
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -78,37 +72,20 @@ class Dataset:
 
     samples: Samples
     index: Index
+    kind: Kind
 
     def take(self, rows: Sequence[int] | Ints) -> "Dataset":
-        if isinstance(self.samples, list):
-            return Dataset([self.samples[row] for row in rows], self.index.take(rows))
-        return Dataset(self.samples[np.asarray(rows, dtype=np.intp)], self.index.take(rows))
-
-
-class Expected(NamedTuple):
-    """What a trained model takes, which settles much that a file leaves open."""
-
-    n_values: int
-    image: tuple[int, int] | None
-    columns: list[str] | None
-
-
-def image_set(images: list[NDArray[Any]], index: Index) -> Dataset:
-    """One array where the images are of one size, and a list where they are not."""
-    sizes = Counter(image.shape for image in images)
-    index = replace(index, image=sizes.most_common(1)[0][0])
-    if len(sizes) == 1:
-        return Dataset(np.stack(images), index)
-    note = f"The images have {len(sizes)} sizes. Preprocessing brings them to one."
-    return Dataset(images, replace(index, notes=[*index.notes, note]))
+        whole, rows = self.samples, np.asarray(rows, dtype=np.intp)
+        samples = [whole[row] for row in rows] if isinstance(whole, list) else whole[rows]
+        return Dataset(samples, self.index.take(rows), self.kind)
 
 
 def require_distinct(ids: Sequence[str]) -> None:
     repeated = [name for name, count in Counter(ids).items() if count > 1]
     if repeated:
         raise InputError(
-            f"several samples are named {some(repeated)}. Give each its own name. If these name "
-            "a recording or a patient, give that column as `group`; `id: none` numbers the samples."
+            f"several samples are named {first_few(repeated)}. Give each its own name. If these "
+            "name a recording or a patient, give that column as `group`; `id: none` numbers them."
         )
 
 
@@ -118,7 +95,7 @@ def require_finite(dataset: Dataset) -> None:
         return
     for row, sample in enumerate(samples):
         for place in np.argwhere(~np.isfinite(sample))[:1]:
-            columns = dataset.index.columns
+            columns = dataset.kind.columns
             where = (
                 f"row {row + 1}, column {repr(columns[place[0]]) if columns else place[0] + 1}"
                 if sample.ndim == 1
@@ -154,9 +131,3 @@ def encode(names: Sequence[str]) -> tuple[list[str], Ints]:
     distinct = natsorted(sorted(set(names)))
     position = {name: number for number, name in enumerate(distinct)}
     return distinct, np.array([position[name] for name in names], dtype=np.intp)
-
-
-def some(names: Sequence[object], most: int = 8) -> str:
-    """The first few names, for a message."""
-    more = f" and {len(names) - most} more" if len(names) > most else ""
-    return ", ".join(repr(name) for name in names[:most]) + more

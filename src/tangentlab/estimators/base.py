@@ -1,9 +1,9 @@
 """What the estimators share: checking input, and filling in defaults as the workflow does."""
 
 import math
-from numbers import Integral, Real
-from types import ModuleType
-from typing import Any, Self
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any, Self, TypeVar, dataclass_transform
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,42 +15,58 @@ from sklearn.base import (
 )
 from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags
-from sklearn.utils._param_validation import Interval, RealNotInt, StrOptions
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from tangentlab.arrays import Array, Ints
-from tangentlab.errors import InputError
-from tangentlab.methods.grids import Grid, Settings, feasible
-from tangentlab.methods.learned import Linear, Recogniser, closest
-from tangentlab.methods.pipeline import learn
-from tangentlab.methods.training import Training
+from tangentlab.catalogue.methods import METHODS
+from tangentlab.catalogue.specs import MethodSpec
+from tangentlab.catalogue.values import Grid, Settings
+from tangentlab.errors import InputError, located
+from tangentlab.fitting.grids import feasible
+from tangentlab.fitting.pipeline import learn
+from tangentlab.fitting.recogniser import Recogniser, closest
+from tangentlab.fitting.training import Training
+from tangentlab.numerics.arrays import Array, Ints
+from tangentlab.numerics.learned import Linear
 
-COUNT = Interval(Integral, 1, None, closed="left")
-POSITIVE = Interval(Real, 0, None, closed="neither")
-NOT_NEGATIVE = Interval(Real, 0, None, closed="left")
-PCA = [COUNT, Interval(RealNotInt, 0, 1, closed="right"), StrOptions({"auto"}), None]
+SPECS = {spec.estimator: spec for spec in METHODS.values()}
+
+T = TypeVar("T")
 
 
-class Method(BaseEstimator):
-    """An estimator whose parameters are the settings of one module of `tangentlab.methods`."""
+@dataclass_transform()
+def parameters(cls: type[T]) -> type[T]:
+    """Give a class the `__init__` that scikit-learn expects, from its annotated fields."""
+    return dataclass(eq=False, repr=False)(cls)
 
-    _method: ModuleType
+
+class MethodEstimator(BaseEstimator):
+    """Its parameters are the settings of the method whose declaration names its class."""
+
     _keeps_samples = False  # if so it keeps a copy, which the caller cannot then change
 
     def _image(self, n_features: int) -> tuple[int, int] | None:
         return None
 
-    def _given(self, training: Training) -> Grid:
+    @property
+    def _spec(self) -> MethodSpec:
+        return next(SPECS[cls.__name__] for cls in type(self).__mro__ if cls.__name__ in SPECS)
+
+    def _given(self) -> Grid:
         """None means a default, but for `pca`, where "auto" does."""
-        return {
-            name: [value.item() if isinstance(value, np.generic) else value]
-            for name, value in self.get_params().items()
-            if name != "image_shape" and (value is not None or name == "pca")
-        }
+        given = {}
+        for name, check in self._spec.settings.items():
+            if (value := getattr(self, name, None)) is not None or name == "pca":
+                with located(name):
+                    given[name] = [check(value.item() if isinstance(value, np.generic) else value)]
+        return given
+
+    def _defaults(self, training: Training, given: Grid) -> Grid:
+        """Where they are not the first values of the workflow's grid."""
+        return {}
 
     def _learn(self, X: ArrayLike, y: ArrayLike | None, supervised: bool) -> Settings:
-        self._validate_params()
+        method, given = self._spec.load(), self._given()
         labels: Ints | None = None
         form = {"dtype": np.float64, "order": "C", "copy": self._keeps_samples}
         if supervised:
@@ -60,10 +76,10 @@ class Method(BaseEstimator):
         else:
             samples = validate_data(self, X, **form)
         training = Training(samples, labels, self._image(samples.shape[1]))
-        settings = feasible(self._method, training.shape, self._given(training))[0][0]
+        settings = feasible(method, training.shape, self._defaults(training, given) | given)[0][0]
         if isinstance(self, TransformerMixin):
             settings.pop("metric", None)
-        self._recogniser: Recogniser = learn(self._method, training, settings)
+        self._recogniser: Recogniser = learn(method, training, settings)
         return settings
 
     def _checked(self, X: ArrayLike) -> Array:
@@ -74,7 +90,7 @@ class Method(BaseEstimator):
         return hasattr(self, "_recogniser")
 
 
-class Projection(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Method):
+class Projection(ClassNamePrefixFeaturesOutMixin, TransformerMixin, MethodEstimator):
     """A method that gives samples new coordinates."""
 
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
@@ -114,7 +130,7 @@ class Discriminant(LinearProjection):
         return tags
 
 
-class Recognition(ClassifierMixin, Method):
+class Recognition(ClassifierMixin, MethodEstimator):
     """A method that assigns a sample to the class at the least distance."""
 
     _keeps_samples = True
@@ -145,7 +161,7 @@ class ImageRecognition(Recognition, Projection):
         if size is None:
             side = math.isqrt(n_features)
             return (side, side) if side * side == n_features else (n_features, 1)
-        if len(size) == 2 and all(COUNT.is_satisfied_by(side) for side in size):
+        if np.shape(size) == (2,) and all(isinstance(side, Integral) and side > 0 for side in size):
             return int(size[0]), int(size[1])
         raise InputError(
             f"image_shape={size} is not a size. Give (height, width), such as (32, 32)."

@@ -1,14 +1,44 @@
-"""Supervised LLTSA and shrinkage LDA as scikit-learn transformers. Match by cosine after them."""
+"""The discriminant methods. After a projection, match by cosine."""
 
-from numbers import Integral, Real
-from typing import Any, ClassVar
-
-from sklearn.utils._param_validation import Interval
-
-from tangentlab.estimators.base import COUNT, NOT_NEGATIVE, Discriminant
-from tangentlab.methods import dlltsa, shrinkage_lda
+from tangentlab.estimators.base import Discriminant, Recognition, parameters
 
 
+@parameters
+class LDA(Discriminant):
+    """Fisherfaces: PCA, then discriminant analysis (Belhumeur, Hespanha and Kriegman 1997).
+
+    Parameters
+    ----------
+    n_components : int or None
+        None: one less than the classes, or what the PCA step leaves.
+    pca : int, float, None or "auto"
+        What the PCA step keeps: a count, a share of the variance, or with None everything.
+        "auto" keeps half of n_samples − n_classes, up to 200.
+
+    Attributes
+    ----------
+    components_ : (n_components, n_features)
+    mean_ : (n_features,)
+    """
+
+    n_components: int | None = None
+    pca: float | str | None = "auto"
+
+
+class DCV(Discriminant):
+    """Discriminative common vectors (Cevikalp, Neamtu, Wilkes and Barkana 2005).
+
+    With more features than samples, all training samples of a class map to one point.
+
+    Attributes
+    ----------
+    components_ : (n_classes − 1, n_features), orthonormal.
+    mean_ : (n_features,)
+    eigenvalues_ : (n_classes − 1,), the scatter of the common vectors along each component.
+    """
+
+
+@parameters
 class DLLTSA(Discriminant):
     """Discriminant LLTSA: Fisher's criterion with the alignment of each class's tangent spaces.
 
@@ -26,42 +56,28 @@ class DLLTSA(Discriminant):
         Find orthonormal directions, one after another.
     """
 
-    _method = dlltsa
-    _parameter_constraints: ClassVar[dict[str, Any]] = {
-        "n_components": [COUNT, None],
-        "n_neighbors": [COUNT, None],
-        "n_tangents": [Interval(Integral, 0, None, closed="left")],
-        "alignment": [NOT_NEGATIVE],
-        "ridge": [NOT_NEGATIVE],
-        "orthogonal": ["boolean"],
-    }
-
-    def __init__(
-        self,
-        n_components: int | None = None,
-        n_neighbors: int | None = None,
-        n_tangents: int = 1,
-        alignment: float = 1.0,
-        ridge: float = 0.3,
-        orthogonal: bool = False,
-    ) -> None:
-        self.n_components = n_components
-        self.n_neighbors = n_neighbors
-        self.n_tangents = n_tangents
-        self.alignment = alignment
-        self.ridge = ridge
-        self.orthogonal = orthogonal
+    n_components: int | None = None
+    n_neighbors: int | None = None
+    n_tangents: int = 1
+    alignment: float = 1.0
+    ridge: float = 0.3
+    orthogonal: bool = False
 
 
+@parameters
 class ShrinkageLDA(Discriminant):
     """LDA whose within-class scatter is moved the share `shrinkage` of the way to a sphere."""
 
-    _method = shrinkage_lda
-    _parameter_constraints: ClassVar[dict[str, Any]] = {
-        "n_components": [COUNT, None],
-        "shrinkage": [Interval(Real, 0, 1, closed="right")],
-    }
+    n_components: int | None = None
+    shrinkage: float = 0.3
 
-    def __init__(self, n_components: int | None = None, shrinkage: float = 0.3) -> None:
-        self.n_components = n_components
-        self.shrinkage = shrinkage
+
+@parameters
+class KernelRidge(Recognition):
+    """Ridge regression of the class indicators with a Gaussian kernel: a least-squares SVM.
+
+    `gamma` is in units of one over the mean squared distance between training samples.
+    """
+
+    gamma: float = 1.0
+    ridge: float = 0.1

@@ -2,104 +2,121 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
-from importlib import import_module
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from types import ModuleType
-from typing import Any
+from typing import Protocol
 
-from tangentlab.data.preprocess import Preprocessing
+from tangentlab.catalogue.methods import METHODS
+from tangentlab.catalogue.steps import KEYS
+from tangentlab.catalogue.values import Grid, Settings
+from tangentlab.config.section import as_written
+from tangentlab.data.kinds import Kind
 from tangentlab.errors import InputError
-from tangentlab.methods.grids import Grid, Settings, feasible
-from tangentlab.methods.training import Shape
+from tangentlab.fitting.grids import feasible
+from tangentlab.fitting.training import Shape
+from tangentlab.prepare.recipe import Recipe
 
-AUTO = "auto"
 MAX_CANDIDATES = 20_000
+
+
+class Lineup(Protocol):
+    """What an entry tries, the most preferred first."""
+
+    def outlines(self, kind: Kind, n_samples: int) -> list[Settings]:
+        """Keys of `preprocess`. The kind's defaults fill them in, and the user's keys overrule."""
+
+    def contenders(self, recipe: Recipe, shape: Shape) -> Iterable[tuple[str, Grid]]:
+        """The methods to try under a recipe, each with the values given for its settings."""
+
+
+@dataclass(frozen=True)
+class OneMethod:
+    method: str
+    grid: Grid
+
+    def outlines(self, kind: Kind, n_samples: int) -> list[Settings]:
+        return [{}]
+
+    def contenders(self, recipe: Recipe, shape: Shape) -> Iterable[tuple[str, Grid]]:
+        return [(self.method, self.grid)]
+
+
+def lineup_of(method: str, grid: Grid, kind: Kind) -> Lineup:
+    spec = METHODS[method]
+    return spec.load().lineup(kind) if spec.chooses else OneMethod(method, grid)
 
 
 @dataclass(frozen=True)
 class Candidate:
-    """variant: which preprocessing. params: the choice as users read it.
+    """recipe: its number. params: the choice as users read it.
 
-    recipe: in `auto`, the place of its method and preprocessing in the order of preference.
+    preference: where methods compete, the place of this one and its recipe in the lineup.
     """
 
-    variant: int
-    module: str
+    recipe: int
+    method: str
     settings: Settings
-    params: dict[str, Any]
-    recipe: int = 0
+    params: Settings
+    preference: int = 0
 
     @property
-    def method(self) -> ModuleType:
-        return method_module(self.module)
+    def module(self) -> ModuleType:
+        return METHODS[self.method].load()
 
     @property
     def complexity(self) -> tuple[float, ...]:
         """Of candidates that score alike, the one that is smallest in this wins."""
         names = ("n_components", "pca", "degree", "n_neighbors", "reconstruct_training")
         sizes = (self.settings.get(name, 0) for name in names)
-        return self.variant, *(math.inf if size in (None, "auto") else size for size in sizes)
+        return self.recipe, *(math.inf if size in (None, "auto") else size for size in sizes)
 
 
 @dataclass(frozen=True)
-class Contest:
+class Search:
     """The default candidate comes first. left_out: how many grid points fell to each reason."""
 
     candidates: list[Candidate]
     left_out: dict[str, int]
 
 
-def method_module(name: str) -> ModuleType:
-    return import_module(f"tangentlab.methods.{name}")
-
-
-def expand(
-    module: str, given: Grid, variants: Sequence[Preprocessing], shapes: Sequence[Shape]
-) -> Contest:
-    """Every grid point that can exist, under every preprocessing. One shape for each variant."""
+def search_of(
+    method: str, grid: Grid, recipes: Sequence[Recipe], shapes: Sequence[Shape]
+) -> Search:
+    """Every grid point that can exist, under every recipe. One shape for each recipe."""
+    chooses, lineup = METHODS[method].chooses, lineup_of(method, grid, recipes[0].kind)
+    if chooses and not shapes[0].class_sizes:
+        raise InputError(f"{method} needs labels, and the data has none. Give labels.")
+    contenders = [
+        (number, name, given)
+        for number, recipe in enumerate(recipes)
+        for name, given in lineup.contenders(recipe, shapes[number])
+    ]
     candidates, reasons = list[Candidate](), Counter[str]()
-    for recipe, (number, method, grid) in enumerate(_entrants(module, given, variants, shapes)):
-        size = len(shapes) * math.prod(map(len, method.grid(shapes[number], grid).values()))
-        if size > MAX_CANDIDATES:
-            raise InputError(
-                f"the grid has {size:,} points, and the limit is {MAX_CANDIDATES:,}. "
-                "Shorten its lists."
-            )
-        try:
-            kept, left_out = feasible(method, shapes[number], grid)
-        except InputError as error:
-            kept, left_out = [], [str(error)]
+    for place, (number, name, given) in enumerate(contenders):
+        kept, left_out = _points(METHODS[name].load(), shapes[number], given, len(recipes))
         reasons.update(left_out)
-        name, shown = method.__name__.rpartition(".")[2], _searched(variants, number)
-        if module == AUTO:
-            shown["method"] = name
-        place = recipe if module == AUTO else 0
-        candidates += [Candidate(number, name, point, shown | point, place) for point in kept]
+        shown = _differences(recipes[number], recipes) | ({"method": name} if chooses else {})
+        candidates += [Candidate(number, name, p, shown | p, place * chooses) for p in kept]
     if not candidates:
         raise InputError(next(iter(reasons), "no method suits this preprocessing. Use less of it."))
-    return Contest(candidates, dict(reasons))
+    return Search(candidates, dict(reasons))
 
 
-def _entrants(
-    module: str, given: Grid, variants: Sequence[Preprocessing], shapes: Sequence[Shape]
-) -> Iterator[tuple[int, ModuleType, Grid]]:
-    for number, (variant, shape) in enumerate(zip(variants, shapes, strict=True)):
-        if module != AUTO:
-            yield number, method_module(module), given
-        elif not shape.class_sizes:
-            raise InputError("auto needs labels, and the data has none. Give labels.")
-        else:
-            # By name, so that an edit to one of its methods reruns no other entry.
-            auto = import_module("tangentlab.evaluation.auto")
-            for method, grid in auto.entrants(variant, shape):
-                yield number, method, grid
+def _points(
+    method: ModuleType, shape: Shape, given: Grid, n_recipes: int
+) -> tuple[list[Settings], list[str]]:
+    size = n_recipes * math.prod(map(len, method.grid(shape, given).values()))
+    if size > MAX_CANDIDATES:
+        raise InputError(
+            f"the grid has {size:,} points, and the limit is {MAX_CANDIDATES:,}. Shorten its lists."
+        )
+    try:
+        return feasible(method, shape, given)
+    except InputError as error:
+        return [], [str(error)]
 
 
-def _searched(variants: Sequence[Preprocessing], number: int) -> dict[str, Any]:
-    """This variant's values of the settings in which the variants differ."""
-    return {
-        name: "{}x{}".format(*value) if name == "size" else value
-        for name, value in asdict(variants[number]).items()
-        if any(getattr(other, name) != value for other in variants)
-    }
+def _differences(recipe: Recipe, recipes: Sequence[Recipe]) -> Settings:
+    differing = (key for key in KEYS if any(other[key] != recipe[key] for other in recipes))
+    return {key: as_written(recipe[key]) for key in differing}

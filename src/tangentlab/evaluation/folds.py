@@ -5,59 +5,72 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tangentlab.arrays import Array, Ints
-from tangentlab.data.preprocess import Preprocessing
-from tangentlab.methods.learned import Standardise
-from tangentlab.methods.training import Training
+from tangentlab.evaluation.candidates import Candidate
+from tangentlab.fitting.pipeline import learn
+from tangentlab.fitting.recogniser import Recogniser
+from tangentlab.fitting.training import Shape, Training
+from tangentlab.numerics.arrays import Array, Ints
+from tangentlab.numerics.learned import Embedding
+from tangentlab.prepare.recipe import Recipe
 
 
 @dataclass(frozen=True)
-class Pool:
-    """All samples of an experiment. `features(variant)` gives them under one preprocessing,
-    and `copies(variant, rows)` the augmented copies of some: (len(rows), n_copies, n_features).
+class Features:
+    """All samples of an experiment, after the steps that run once.
+
+    `of(recipe)` gives them under the recipe of that number, and `copies(recipe, rows)` the
+    augmented copies of some: (len(rows), n_copies, n_features).
     """
 
-    variants: Sequence[Preprocessing]
-    features: Callable[[int], Array]
+    recipes: Sequence[Recipe]
+    of: Callable[[int], Array]
     labels: Ints | None
     copies: Callable[[int, Ints], Array] | None = None
 
-    def rows(self, variant: int, rows: Ints) -> Array:
+    def rows(self, recipe: int, rows: Ints) -> Array:
         """The features of some samples, without a copy where they lie together."""
         together = len(rows) and np.array_equal(rows, np.arange(rows[0], rows[0] + len(rows)))
-        return self.features(variant)[slice(rows[0], rows[-1] + 1) if together else rows]
+        return self.of(recipe)[slice(rows[0], rows[-1] + 1) if together else rows]
 
 
 @dataclass(frozen=True)
 class Fold:
-    """restore: hands a variant's training set what earlier stages have stored for it."""
+    """restore: hands a recipe's training set what earlier stages have stored for it."""
 
-    pool: Pool
+    features: Features
     train: Ints
     restore: Callable[[int, Training], None] | None = None
 
     @property
     def classes(self) -> Ints:
-        """The pool's labels that occur in training; the methods number them from 0."""
-        assert self.pool.labels is not None
-        return np.unique(self.pool.labels[self.train])
+        """The labels that occur in training; the methods number them from 0."""
+        assert self.features.labels is not None
+        return np.unique(self.features.labels[self.train])
 
-    def training(self, variant: int) -> tuple[Standardise | None, Training]:
-        """The scaling that was learned, if any, and the training set after it."""
-        preprocessing, labels = self.pool.variants[variant], self.pool.labels
-        samples, scaling = self.pool.rows(variant, self.train), None
-        sources = self.train
-        if preprocessing.n_copies:
-            assert self.pool.copies is not None
-            copies = self.pool.copies(variant, self.train)
+    def training(self, number: int) -> tuple[list[Embedding], Training]:
+        """What the recipe of this number learns here, and the training set after it."""
+        recipe, labels = self.features.recipes[number], self.features.labels
+        samples, sources = self.features.rows(number, self.train), self.train
+        if recipe.n_copies:
+            assert self.features.copies is not None
+            copies = self.features.copies(number, self.train)
             samples = np.vstack([samples, copies.reshape(-1, samples.shape[1])])
-            sources = np.concatenate([sources, np.repeat(sources, preprocessing.n_copies)])
-        if preprocessing.normalize == "standard":
-            scaling = Standardise.fit(samples)
-            samples = scaling.transform(samples)
+            sources = np.concatenate([sources, np.repeat(sources, recipe.n_copies)])
+        steps, samples = recipe.fit(samples)
         if labels is not None:
             labels = np.searchsorted(self.classes, labels[sources])
-        training = Training(samples, labels, preprocessing.image)
+        training = Training(samples, labels, recipe.image)
         if self.restore:
-            self.restore(variant, training)
-        return scaling, training
+            self.restore(number, training)
+        return steps, training
+
+    def fit(self, candidate: Candidate) -> tuple[Recogniser, Training]:
+        steps, training = self.training(candidate.recipe)
+        return learn(candidate.module, training, candidate.settings).after(*steps), training
+
+
+def shape_of(recipe: Recipe, rows: Array, train: Ints, labels: Ints | None) -> Shape:
+    """Of a training part. rows: its features, or any one's if the recipe learns nothing."""
+    factor, width = 1 + recipe.n_copies, recipe.fit(rows)[1].shape[1]
+    sizes = [] if labels is None else np.unique(labels[train], return_counts=True)[1].tolist()
+    return Shape(factor * len(train), width, tuple(factor * size for size in sizes), recipe.image)

@@ -7,8 +7,7 @@ import numpy as np
 from tangentlab.errors import InputError
 from tangentlab.evaluation.candidates import Candidate
 from tangentlab.evaluation.folds import Fold
-from tangentlab.methods.learned import Recogniser, strangeness
-from tangentlab.methods.pipeline import learn
+from tangentlab.fitting.recogniser import Recogniser, strangeness
 
 CLASS_FOLDS = 10
 
@@ -17,7 +16,7 @@ def calibrated(
     recogniser: Recogniser, fold: Fold, candidate: Candidate, false_accept_rate: float
 ) -> Recogniser:
     """Each tenth of the training classes in turn plays the strangers to a fit on the others."""
-    labels = fold.pool.labels
+    labels = fold.features.labels
     if labels is None or len(fold.classes) < 3:
         raise InputError("open_set needs three classes in training. Add some, or remove open_set.")
     place = int(false_accept_rate * (len(fold.train) + 1))
@@ -29,9 +28,8 @@ def calibrated(
     turns = np.searchsorted(fold.classes, labels[fold.train]) % CLASS_FOLDS
     scores = []
     for turn in np.unique(turns):
-        scaling, training = Fold(fold.pool, fold.train[turns != turn]).training(candidate.variant)
-        others = learn(candidate.method, training, candidate.settings).after(scaling)
-        strangers = fold.pool.rows(candidate.variant, fold.train[turns == turn])
+        others, _ = Fold(fold.features, fold.train[turns != turn]).fit(candidate)
+        strangers = fold.features.rows(candidate.recipe, fold.train[turns == turn])
         scores.append(strangeness(others.distances(strangers)))
     # A new stranger falls below the j-th smallest of n scores with probability j / (n + 1).
     return replace(recogniser, threshold=float(np.sort(np.concatenate(scores))[place - 1]))

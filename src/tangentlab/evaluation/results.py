@@ -3,13 +3,13 @@
 import json
 from collections import Counter
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from tangentlab.arrays import Array, Ints
-from tangentlab.evaluation.candidates import Contest
+from tangentlab.catalogue.values import Settings
+from tangentlab.evaluation.candidates import Search
 from tangentlab.evaluation.selection import ranking
+from tangentlab.numerics.arrays import Array, Ints
 
 
 @dataclass(frozen=True)
@@ -35,12 +35,12 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Row:
+class Selection:
     """scores: (n_splits, 2), plain and balanced, in percent."""
 
-    selection: str
+    name: str
     scores: Array
-    params: dict[str, Any]
+    params: Settings
 
     @property
     def mean(self) -> float:
@@ -54,18 +54,18 @@ class Row:
 
 @dataclass(frozen=True)
 class Result:
-    """name: the entry's. method: the registry's."""
+    """name: the entry's. method: the catalogue's."""
 
     name: str
     method: str
-    contest: Contest
+    search: Search
     outcomes: list[Outcome]
 
     @property
-    def validated(self) -> Row:
+    def validated(self) -> Selection:
         chosen, _ = Counter(outcome.chosen for outcome in self.outcomes).most_common(1)[0]
         scores = 100 * np.array([outcome.scores for outcome in self.outcomes])
-        return Row("validated", scores, self.contest.candidates[chosen].params)
+        return Selection("validated", scores, self.search.candidates[chosen].params)
 
     @property
     def grid(self) -> Array:
@@ -73,14 +73,16 @@ class Result:
         return 100 * np.array([outcome.grid for outcome in self.outcomes])
 
     @property
-    def best_on_test(self) -> Row | None:
+    def best_on_test(self) -> Selection | None:
         """None where no candidate was scored in every split."""
-        for best in ranking(self.grid[:, :, 0].mean(axis=0), self.contest.candidates):
-            return Row("best_on_test", self.grid[:, best], self.contest.candidates[best].params)
+        for best in ranking(self.grid[:, :, 0].mean(axis=0), self.search.candidates):
+            return Selection(
+                "best_on_test", self.grid[:, best], self.search.candidates[best].params
+            )
         return None
 
     @property
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[Selection]:
         return [row for row in (self.validated, self.best_on_test) if row]
 
     @property
@@ -105,5 +107,5 @@ class Result:
         return dict(Counter(reasons.values()))
 
 
-def as_json(params: dict[str, Any]) -> str:
+def as_json(params: Settings) -> str:
     return json.dumps(params, sort_keys=True)

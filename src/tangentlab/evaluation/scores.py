@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from tangentlab.arrays import Array, Ints
-from tangentlab.methods.neighbours import nearest_others
+from tangentlab.numerics.arrays import Array, Ints
+from tangentlab.numerics.neighbours import nearest_others
 
 TRUST_NEIGHBOURS = 10
 TRUST_SAMPLES = 2000

@@ -5,16 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tangentlab.arrays import Array, Ints
 from tangentlab.errors import InputError
 from tangentlab.evaluation.candidates import Candidate
 from tangentlab.evaluation.folds import Fold
 from tangentlab.evaluation.open_set import calibrated
 from tangentlab.evaluation.scores import balanced_weights
 from tangentlab.evaluation.sweep import NUMERICAL_FAILURES, sweep
-from tangentlab.methods.learned import Recogniser
-from tangentlab.methods.pipeline import learn
-from tangentlab.methods.training import Training
+from tangentlab.fitting.recogniser import Recogniser
+from tangentlab.fitting.training import Training
+from tangentlab.numerics.arrays import Array, Ints
 from tangentlab.progress import tracked
 
 InnerFolds = Sequence[tuple[Fold, Ints]]
@@ -52,9 +51,9 @@ def validate(inner: InnerFolds, candidates: Sequence[Candidate]) -> Validation:
         return Validation(*unvalidated, {})
     folds = tracked(inner, len(inner), "inner folds")
     sweeps = [sweep(fold, held, candidates) for fold, held in folds]
-    held, labels = np.concatenate([held for _, held in inner]), inner[0][0].pool.labels
+    held, labels = np.concatenate([held for _, held in inner]), inner[0][0].features.labels
     weights = balanced_weights(np.zeros_like(held) if labels is None else labels[held])
-    scores = np.einsum("cs,s->c", np.hstack([each.merits for each in sweeps]), weights)
+    scores = np.einsum("cs,s->c", np.hstack([each.scores for each in sweeps]), weights)
     failures = {
         n: f"in an inner fold, {why}" for each in sweeps for n, why in each.failures.items()
     }
@@ -63,7 +62,7 @@ def validate(inner: InnerFolds, candidates: Sequence[Candidate]) -> Validation:
     order = ranking(scores, candidates)
     # One held-out sample is too little evidence to pass over a preferred recipe.
     close = [n for n in order if scores[n] >= scores[order[0]] - 1.01 / len(held)]
-    winner = min(close, key=lambda n: candidates[n].recipe)
+    winner = min(close, key=lambda n: candidates[n].preference)
     return Validation(scores, [winner, *(n for n in order if n != winner)], failures)
 
 
@@ -76,9 +75,8 @@ def fit_best(
     """Fit the winner on the whole training part. If it fails there, the next one stands in."""
     for number in validation.order:
         candidate = candidates[number]
-        scaling, training = fold.training(candidate.variant)
         try:
-            recogniser = learn(candidate.method, training, candidate.settings).after(scaling)
+            recogniser, training = fold.fit(candidate)
         except NUMERICAL_FAILURES as error:
             validation.failures[number] = str(error)
             continue

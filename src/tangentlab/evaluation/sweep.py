@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from tangentlab.arrays import Array, Ints
 from tangentlab.errors import InputError
 from tangentlab.evaluation.candidates import Candidate
 from tangentlab.evaluation.folds import Fold
 from tangentlab.evaluation.scores import Trustworthiness
-from tangentlab.methods.learned import Recogniser, closest
-from tangentlab.methods.parallel import serial_blas
-from tangentlab.methods.pipeline import matching_step, method_step, pca_step
+from tangentlab.fitting.pipeline import matching_step, method_step, pca_step
+from tangentlab.fitting.recogniser import Recogniser, closest
+from tangentlab.numerics.arrays import Array, Ints
+from tangentlab.numerics.parallel import serial_blas
 
 NUMERICAL_FAILURES = (InputError, np.linalg.LinAlgError)
 
@@ -24,11 +24,11 @@ Judge = Callable[[Recogniser, Array], Array | float]
 
 @dataclass
 class Sweep:
-    """merits: (n_candidates, n_held): 1 for a hit and 0 for a miss or, without labels, the
+    """scores: (n_candidates, n_held): 1 for a hit and 0 for a miss or, without labels, the
     embedding's trustworthiness. A candidate that failed has NaN, and its reason in `failures`.
     """
 
-    merits: Array
+    scores: Array
     failures: dict[int, str] = field(default_factory=dict)
 
     @contextmanager
@@ -36,7 +36,7 @@ class Sweep:
         try:
             yield
         except NUMERICAL_FAILURES as error:
-            self.merits[list(numbers)] = np.nan
+            self.scores[list(numbers)] = np.nan
             self.failures |= dict.fromkeys(numbers, str(error))
 
 
@@ -47,13 +47,13 @@ def sweep(fold: Fold, held: Ints, candidates: Sequence[Candidate]) -> Sweep:
     def runs(numbers: Sequence[int], key: Callable[[Candidate], Any]) -> list[list[int]]:
         return [list(run) for _, run in groupby(numbers, lambda number: key(candidates[number]))]
 
-    for of_variant in runs(range(len(candidates)), lambda c: c.variant):
-        variant = candidates[of_variant[0]].variant
-        scaling, training = fold.training(variant)
-        queries = Recogniser().after(scaling).transform(fold.pool.rows(variant, held))
+    for of_recipe in runs(range(len(candidates)), lambda c: c.recipe):
+        recipe = candidates[of_recipe[0]].recipe
+        steps, training = fold.training(recipe)
+        queries = Recogniser().after(*steps).transform(fold.features.rows(recipe, held))
         judge = _judge(fold, held, queries)
         for of_pca in runs(
-            of_variant, lambda c: (c.module, c.settings.get("pca", 0), c.settings.get("search"))
+            of_recipe, lambda c: (c.method, c.settings.get("pca", 0), c.settings.get("search"))
         ):
             training.upcoming = _values([candidates[number] for number in of_pca])
             with result.attempt(of_pca):
@@ -62,10 +62,10 @@ def sweep(fold: Fold, held: Ints, candidates: Sequence[Candidate]) -> Sweep:
                 for of_fit in runs(of_pca, lambda c: c.settings | {"metric": None}):
                     with result.attempt(of_fit):
                         first = candidates[of_fit[0]]
-                        fitted = method_step(first.method, reduced, first.settings)
+                        fitted = method_step(first.module, reduced, first.settings)
                         for number in of_fit:
                             matched = matching_step(fitted, reduced, candidates[number].settings)
-                            result.merits[number] = judge(matched, coordinates)
+                            result.scores[number] = judge(matched, coordinates)
     return result
 
 
@@ -77,10 +77,10 @@ def _values(candidates: Sequence[Candidate]) -> dict[str, list[Any]]:
 
 
 def _judge(fold: Fold, held: Ints, originals: Array) -> Judge:
-    if fold.pool.labels is None:
+    if fold.features.labels is None:
         trust = Trustworthiness(originals)
         return lambda recogniser, samples: trust(finite(recogniser.transform(samples)))
-    classes, truth = fold.classes, fold.pool.labels[held]
+    classes, truth = fold.classes, fold.features.labels[held]
     return lambda recogniser, samples: (
         classes[closest(finite(recogniser.distances(samples)))] == truth
     )

@@ -6,26 +6,26 @@ from typing import Any
 
 import numpy as np
 
-from tangentlab.arrays import Array, Ints
-from tangentlab.data.splits import Split
 from tangentlab.evaluation.candidates import Candidate
 from tangentlab.evaluation.folds import Fold
 from tangentlab.evaluation.scores import Trustworthiness, balanced_weights
+from tangentlab.evaluation.splits import Split
 from tangentlab.evaluation.sweep import finite, sweep
-from tangentlab.methods.learned import Recogniser, Standardise, closest, strangeness
+from tangentlab.fitting.recogniser import Recogniser, closest, strangeness
+from tangentlab.numerics.arrays import Array, Ints
 
 
-def assess(recogniser: Recogniser, fold: Fold, variant: int, test: Ints) -> dict[str, Any]:
+def assess(recogniser: Recogniser, fold: Fold, recipe: int, test: Ints) -> dict[str, Any]:
     """The fitted model's `scores` and `seconds` and, with labels, each sample's `predicted` class
     and the `rank` of its true one.
     """
-    samples, labels = fold.pool.rows(variant, test), fold.pool.labels
+    samples, labels = fold.features.rows(recipe, test), fold.features.labels
     started = time.perf_counter()
     if labels is None:
         embedded = finite(recogniser.transform(samples))
         seconds = time.perf_counter() - started
-        scaling = tuple(step for step in recogniser.steps[:1] if isinstance(step, Standardise))
-        trust = Trustworthiness(Recogniser(scaling).transform(samples))(embedded)
+        prepared = Recogniser().after(*fold.training(recipe)[0])
+        trust = Trustworthiness(prepared.transform(samples))(embedded)
         return {"seconds": seconds, "scores": np.array([trust, trust])}
 
     distances = finite(recogniser.distances(samples))
@@ -39,11 +39,11 @@ def assess(recogniser: Recogniser, fold: Fold, variant: int, test: Ints) -> dict
 
 
 def assess_open_set(
-    recogniser: Recogniser, fold: Fold, variant: int, split: Split
+    recogniser: Recogniser, fold: Fold, recipe: int, split: Split
 ) -> dict[str, Any]:
     """The `threshold`, and the strangeness of the test samples and of the unknown classes'."""
     known, unknown = (
-        strangeness(recogniser.distances(fold.pool.rows(variant, rows)))
+        strangeness(recogniser.distances(fold.features.rows(recipe, rows)))
         for rows in (split.test, split.unknown)
     )
     return {"threshold": recogniser.threshold, "strangeness": known, "unknown_strangeness": unknown}
@@ -51,11 +51,11 @@ def assess_open_set(
 
 def grid_scores(fold: Fold, test: Ints, candidates: Sequence[Candidate]) -> Array:
     """Every candidate's scores on the test part, for `best_on_test`: (n_candidates, 2)."""
-    labels = np.zeros_like(test) if fold.pool.labels is None else fold.pool.labels[test]
-    return _averages(sweep(fold, test, candidates).merits, labels)
+    labels = np.zeros_like(test) if fold.features.labels is None else fold.features.labels[test]
+    return _averages(sweep(fold, test, candidates).scores, labels)
 
 
-def _averages(merits: Array, labels: Ints) -> Array:
+def _averages(scores: Array, labels: Ints) -> Array:
     """Plain and balanced."""
-    balanced = np.einsum("cs,s->c", merits, balanced_weights(labels))
-    return np.column_stack([merits.mean(axis=1), balanced])
+    balanced = np.einsum("cs,s->c", scores, balanced_weights(labels))
+    return np.column_stack([scores.mean(axis=1), balanced])

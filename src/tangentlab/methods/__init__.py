@@ -1,4 +1,4 @@
-"""The mathematics: arrays in, arrays out. Rows are samples.
+"""The methods, by family. Rows are samples. `catalogue/methods.py` declares each.
 
 A method is one module with these functions, which estimators and stages call alike:
 

@@ -4,21 +4,29 @@ import ast
 import hashlib
 import json
 import os
-from collections.abc import Callable, Iterable
+import zlib
+from collections.abc import Callable
 from contextlib import suppress
-from importlib.util import resolve_name
 from pathlib import Path
 from typing import Any
 
+from tangentlab.catalogue.methods import METHODS
 from tangentlab.files import atomic, listing, sample_files
 
 PACKAGE = Path(__file__).parents[1]
+MEMO = Path(".snakemake/tangentlab/digests.json")
+# These only name things. A method's line counts as a part of its module instead.
+TABLES_OF_NAMES = ("catalogue/methods.py", "catalogue/parts.py")
 
 Lister = Callable[[Path], list[tuple[str, Path]]]
 
 
 def digest(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+
+
+def short(value: Any) -> str:
+    return digest(value)[:12]
 
 
 def signature(path: Path, files: Lister = listing) -> str:
@@ -30,10 +38,9 @@ def signature(path: Path, files: Lister = listing) -> str:
 class Digests:
     """Reads a file again only when its signature is not the one remembered in `memo`."""
 
-    def __init__(self, memo: Path) -> None:
+    def __init__(self, memo: Path = MEMO) -> None:
         self._memo, self._changed = memo, False
         self._known: dict[str, Any] = {}
-        self._modules: dict[str, tuple[str, list[str]]] = {}
         with suppress(OSError, ValueError):
             self._known = json.loads(memo.read_text())
 
@@ -42,6 +49,7 @@ class Digests:
         if self._changed:
             with suppress(OSError), atomic(self._memo) as draft:
                 draft.write_text(json.dumps(self._known))
+            self._changed = False
 
     def _cached(self, work: Callable[[Path], Any], path: Path, files: Lister = listing) -> Any:
         key = f"{work.__name__} {os.path.abspath(path)}"  # noqa: PTH100
@@ -58,17 +66,27 @@ class Digests:
         """As `data`, but of a folder only what a reader looks at."""
         return self._cached(sample_content, path, sample_files)
 
-    def code(self, modules: Iterable[str]) -> str:
-        """Of these modules and all that they import from the package, comments aside."""
-        found, waiting = {}, list(modules)
-        while waiting:
-            module = waiting.pop()
-            if module not in found:
-                if module not in self._modules:
-                    self._modules[module] = self._cached(_syntax, _source(module))
-                found[module], imported = self._modules[module]
-                waiting += imported
-        return digest(found)
+    def checksum(self, path: Path) -> int:
+        return self._cached(checksum, path)
+
+    def code(self) -> dict[str, str]:
+        """For each of the package's files, a digest of its syntax tree: no comment counts."""
+        files = {file.relative_to(PACKAGE).as_posix(): file for file in PACKAGE.rglob("*.py")}
+        found = {name: self._cached(_syntax, files[name]) for name in files}
+        for spec in METHODS.values():
+            stem = spec.module.replace(".", "/")
+            for name in found.keys() & {f"{stem}.py", f"{stem}/__init__.py"}:
+                found[name] = short([found[name], spec.name, spec.projects, spec.chooses])
+        return {name: found[name] for name in found if name not in TABLES_OF_NAMES}
+
+
+def checksum(path: Path) -> int:
+    """Enough to notice damage, and several times as quick as SHA-256."""
+    value = 0
+    with path.open("rb") as stream:
+        while block := stream.read(2**20):
+            value = zlib.crc32(block, value)
+    return value
 
 
 def sample_content(path: Path) -> str:
@@ -82,26 +100,13 @@ def content(path: Path, files: Lister = listing) -> str:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
-def _source(module: str) -> Path:
-    path = PACKAGE.joinpath(*module.split("."))
-    return path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
-
-
-def _syntax(path: Path) -> tuple[str, list[str]]:
-    package = ".".join(path.relative_to(PACKAGE.parent).parent.parts)
-    tree, imported = ast.parse(path.read_bytes()), {package}
-    if path.name == "__init__.py":
-        imported.add(package.rpartition(".")[0])
+def _syntax(path: Path) -> str:
+    """A file that does not parse troubles only the jobs that import it."""
+    try:
+        tree = ast.parse(path.read_bytes())
+    except SyntaxError:
+        return short(content(path))
     for node in ast.walk(tree):
         if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
             node.body = node.body[ast.get_docstring(node, clean=False) is not None :]
-        imported.update(_imports(node, package))
-    own = (name.partition(".")[2] for name in imported if name.split(".")[0] == "tangentlab")
-    return digest(ast.dump(tree)), sorted(name for name in own if _source(name).is_file())
-
-
-def _imports(node: ast.AST, package: str) -> list[str]:
-    if isinstance(node, ast.ImportFrom):
-        module = resolve_name("." * node.level + (node.module or ""), package)
-        return [module, *(f"{module}.{alias.name}" for alias in node.names)]
-    return [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
+    return short(ast.dump(tree))

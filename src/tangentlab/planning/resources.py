@@ -3,54 +3,54 @@
 import math
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
+from tangentlab.catalogue.methods import METHODS
 from tangentlab.files import listing
-from tangentlab.planning.jobs import Job, facts
-from tangentlab.registry import METHODS
+from tangentlab.planning.jobs import Job
+from tangentlab.planning.receipts import Receipt
 
 LARGE_MB = 10  # of data files; smaller data gains more from many jobs than from many threads
 THREADS = 4
 UNPACKED = 16  # a byte of a compressed file becomes about this many as doubles
-DENSE = {method.module for method in METHODS.values() if method.dense}
+DENSE = {method.name for method in METHODS.values() if method.dense}
 
 
 @dataclass(frozen=True)
-class Size:
+class Load:
     """megabytes: of the samples as doubles."""
 
     megabytes: float
-    n_samples: int = 0
+    n_samples: float = 0
 
 
+@cache
 def _source_megabytes(job: Job) -> float:
     if job.rule != "ingest":
-        first = next(iter(job.inputs))
-        return sum(map(_source_megabytes, job.inputs.get("datasets") or job.inputs[first][:1]))
-    if "megabytes" not in job.context:
-        job.context["megabytes"] = 0.0
-        with suppress(OSError):  # not downloaded yet
-            files = (file for path in job.context["digests"] for _, file in listing(Path(path)))
-            job.context["megabytes"] = sum(file.stat().st_size for file in files) / 1e6
-    return job.context["megabytes"]
+        return sum(map(_source_megabytes, set(job.needs("ingest") or job.inputs[:1])))
+    with suppress(OSError):  # not downloaded yet
+        files = (file for path in job.hints["digests"] for _, file in listing(Path(path)))
+        return sum(file.stat().st_size for file in files) / 1e6
+    return 0.0
 
 
-def _size(job: Job) -> Size:
+def _size(job: Job) -> Load:
     """Measured once `preprocess` has run, and until then guessed from the data's files."""
-    for features in job.inputs.get("features", []):
-        if known := facts(features.output):
-            return Size(**known)
-    return Size(UNPACKED * _source_megabytes(job))
+    for features in job.needs("preprocess"):
+        if known := Receipt.of(features.output).facts:
+            return Load(**known)
+    return Load(UNPACKED * _source_megabytes(job))
 
 
 def threads(job: Job) -> int:
-    numeric = "features" in job.inputs
+    numeric = job.needs("preprocess")
     return THREADS if numeric and _source_megabytes(job) > LARGE_MB else 1
 
 
 def megabytes(job: Job, attempt: int) -> int:
     size = _size(job)
-    kernels = 4 * 8e-6 * size.n_samples**2 if job.settings.get("module") in DENSE else 0
+    kernels = 4 * 8e-6 * size.n_samples**2 if job.settings.get("method") in DENSE else 0
     return math.ceil(1000 + 5 * size.megabytes + kernels) * 2 ** (attempt - 1)
 
 

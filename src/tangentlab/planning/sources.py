@@ -1,12 +1,13 @@
-"""What an `ingest` job is to read, and the digests by which a change to it is noticed."""
+"""The files that a configuration names, and the digests by which a change to them is noticed."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from tangentlab.config.experiment import Experiment
 from tangentlab.config.source import Source
-from tangentlab.data.kinds import sibling_labels
+from tangentlab.config.split import SplitRule
+from tangentlab.data.formats import sibling_labels
 from tangentlab.errors import InputError
 from tangentlab.planning.digests import Digests
 
@@ -32,13 +33,11 @@ class DataFolder:
             ) from None
 
 
-def resolve(
-    source: Source, folder: DataFolder, split_columns: Sequence[str] = ()
-) -> tuple[dict[str, Any], dict[str, str]]:
-    """The job's settings, and the digest of each file or folder that it reads, by path."""
-    settings = source.given("show_samples", "obtain")
+def resolve(source: Source, folder: DataFolder) -> tuple[Source, dict[str, str]]:
+    """What a reader needs of the source, and the digest of each file or folder, by path."""
+    reading = replace(source, show_samples=True, obtain=None)
     if not source.path:
-        return settings, {}
+        return reading, {}
     places = [folder.path(written) for written in source.path]
     path = next((place for place in places if place.exists()), places[0])
     if not path.exists() and source.url and source.sha256:
@@ -51,12 +50,9 @@ def resolve(
         )
     else:
         digests = {str(path): folder.digest(path)}
-    settings["path"] = str(path)
-    for key, file in _companions(source, folder, path).items():
-        settings[key], digests[str(file)] = str(file), folder.digest(file)
-    if split_columns:
-        settings["split_columns"] = sorted(set(split_columns))
-    return settings, digests
+    others: dict[str, Any] = {key: str(f) for key, f in _companions(source, folder, path).items()}
+    digests |= {file: folder.digest(Path(file)) for file in others.values()}
+    return replace(reading, path=[str(path)], **others), digests
 
 
 def _companions(source: Source, folder: DataFolder, path: Path) -> dict[str, Path]:
@@ -85,3 +81,27 @@ def _companions(source: Source, folder: DataFolder, path: Path) -> dict[str, Pat
     elif not (source.labels or source.label_pattern) and (sibling := sibling_labels(path)):
         found["labels"] = sibling
     return found
+
+
+def with_fallback(experiment: Experiment, folder: DataFolder) -> tuple[Experiment, str | None]:
+    """Draw seeded splits where published ones are absent, with a notice that says so."""
+    rule = experiment.split
+    if not (rule.files and rule.fallback_per_class) or folder.path(rule.files).exists():
+        return experiment, None
+    notice = f"The split files {rule.files} are absent, so seeded splits are drawn instead."
+    count, description = rule.fallback_per_class, f"{experiment.description or ''} {notice}".strip()
+    drawn = replace(rule, files=None, fallback_per_class=None, train_per_class=count)
+    return replace(experiment, split=drawn, description=description), notice
+
+
+def split_files(rule: SplitRule, data: DataFolder) -> list[Path]:
+    if not rule.files:
+        return []
+    folder = data.path(rule.files)
+    found = (file for file in folder.glob("*.mat") if not file.name.startswith("."))
+    files = sorted(found, key=lambda file: (len(file.name), file.name))  # 2.mat before 10.mat
+    if not files:
+        raise InputError(f"{folder} is not a folder of .mat split files. Check the path.")
+    if len(files) < (rule.repeats or 0):
+        raise InputError(f"{folder} holds only {len(files)} splits. Use fewer repeats.")
+    return files[: rule.repeats]

@@ -1,22 +1,27 @@
 """The plan, in the terms that the rules ask for."""
 
-import json
+import atexit
 import re
 import shlex
 import sys
-from collections.abc import Callable, Mapping
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from tangentlab.config import parse
-from tangentlab.errors import InputError
-from tangentlab.files import atomic
-from tangentlab.planning import resources
-from tangentlab.planning.digests import PACKAGE, Digests, digest
-from tangentlab.planning.jobs import Job, is_intact
+from tangentlab.config.codec import encode
+from tangentlab.config.parse import parse
+from tangentlab.config.text import check_file
+from tangentlab.errors import InputError, unknown
+from tangentlab.planning import internals, libraries, resources
+from tangentlab.planning.digests import PACKAGE, Digests, checksum
+from tangentlab.planning.jobs import Job
 from tangentlab.planning.plan import Plan
+from tangentlab.planning.receipts import Receipt
 
-STATE = Path(".snakemake/tangentlab")
 FAILED = "Error: "
 # The package is not in the conda environment, and what lies beside it must not hide what is.
 IN_CONDA = (
@@ -25,8 +30,26 @@ IN_CONDA = (
 )
 
 
-class Run:
-    """Each rule has one wildcard, `name`, by which its functions look up a job of the plan.
+@contextmanager
+def _or_exit() -> Iterator[None]:
+    """In a Snakefile, an exception would be shown with a traceback."""
+    try:
+        yield
+    except InputError as error:
+        sys.exit(f"{FAILED}{error}")
+
+
+def default_configfile(workflow: Any) -> bool:
+    """Whether config.yaml is to be read. The text of whichever file is gets checked."""
+    given = internals.given_configfiles(workflow)
+    with _or_exit():
+        for path in given or [Path("config.yaml")]:
+            check_file(path)
+    return not given
+
+
+class Jobs:
+    """Each rule has one wildcard, `name`, by which these functions look up a job of the plan.
 
     A job's declared output is its HDF5 file in the cache. Reports, tables and models are not
     declared, because Snakemake deletes a job's outputs before it starts: a run that fails would
@@ -34,106 +57,140 @@ class Run:
     """
 
     def __init__(self, config: Mapping[str, Any], workflow: Any) -> None:
-        self._workflow = workflow
-        digests = Digests(STATE / "digests.json")
-        try:
-            self.plan = Plan(parse(config), digests)
-        except InputError as error:
-            sys.exit(f"{FAILED}{error}")
-        digests.remember()
+        self._workflow, self._started, self._digests = workflow, time.time(), Digests()
+        with _or_exit():
+            self.plan = Plan(parse(config), self._digests)
+        self._versions = libraries.versions()
+        self._current = self._digests.code() | self._versions
+        self._digests.remember()
+        atexit.register(self._digests.remember)
+        self._say = cache(lambda line: print(line, file=sys.stderr))
+        self._stale = cache(self._why_stale)
         for notice in self.plan.notices:
-            print(notice, file=sys.stderr)
+            self._say(notice)
 
-    @property
-    def goal(self) -> str:
-        return str(self.plan.report.output)
+    def _job(self, wildcards: Any) -> Job:
+        if wildcards.name not in self.plan.jobs:
+            sys.exit(f"{FAILED}the configuration has changed since this run began. Start it again.")
+        return self.plan.jobs[wildcards.name]
 
-    def output(self, rule: str) -> str:
+    def _why_stale(self, job: Job) -> str | None:
+        """Why files are there that this job, as it now stands, would not have written."""
+        if not job.output.exists():
+            return None
+
+        def of_file(path: Path) -> int:
+            """No later job reads a product, and would notice damage that left its times alone."""
+            return self._digests.checksum(path) if path == job.output else checksum(path)
+
+        receipt = Receipt.of(job.output)
+        outdated = receipt.outdated(job.fingerprint, self._current)
+        return outdated or receipt.damaged(job.output, of_file)
+
+    def needs(self, rule: Any = None) -> Callable[..., list[str]]:
+        """The files that a job takes from the jobs of `rule`.
+
+        Snakemake asks this of just the jobs that it needs, before it decides which to run. So this
+        is also where a job that is stale is made to run again.
+        """
+        name = Path(rule.output[0]).parent.name if rule else ""
+
+        def inputs(wildcards: Any) -> list[str]:
+            job = self._job(wildcards)
+            if reason := self._stale(job):
+                internals.force(self._workflow, job.output)
+                if not any(self._stale(earlier) for earlier in job.inputs):
+                    self._say(f"{job.rule} reruns for {job.where}: {reason}.")
+            return [str(earlier.output) for earlier in job.needs(name)]
+
+        return inputs
+
+    def cached(self, rule: str) -> str:
         return str(self.plan.results / "cache" / rule / "{name}.h5")
 
     def log(self, rule: str) -> str:
         return str(self.plan.results / "logs" / rule / "{name}.log")
 
-    def inputs(self, rule: str) -> Callable[..., list[str]]:
-        def inputs(wildcards: Any) -> list[str]:
-            job = self._job(rule, wildcards)
-            # Snakemake asks this of just the jobs that it needs, before it decides which to run.
-            if job.is_stale():
-                self._workflow.dag.forcefiles.add(str(job.output))
-            return [str(earlier.output) for earlier in job.upstream]
+    def stage(self, wildcards: Any, input: Any, output: Any) -> str:
+        """The command that runs a stage, with each input as `name=file`."""
+        python = [sys.executable, "-m", "tangentlab.stages"]
+        if internals.uses_conda(self._workflow):
+            python = ["python", "-c", IN_CONDA, str(PACKAGE.parent)]
+        files = (f"{name}={file}" for name, files in input.items() for file in files)
+        return shlex.join([*python, self._job(wildcards).rule, str(output), *files])
 
-        return inputs
+    def settings(self, *names: str) -> Callable[..., str]:
+        """These arguments of a stage as JSON, with what it needs to write its receipt.
 
-    def command(self, rule: str) -> Callable[..., str]:
-        """The stage's command line, but for its log.
-
-        Taking `output` keeps it out of Snakemake's rerun triggers, which receipts replace.
+        Taking `output` keeps this out of Snakemake's rerun triggers, which receipts replace.
         """
 
-        def command(wildcards: Any, output: Any) -> str:
-            order = str(self._order(self._job(rule, wildcards)))
-            methods = self._workflow.deployment_settings.deployment_method
-            if any(method.name == "CONDA" for method in methods):
-                return shlex.join(["python", "-c", IN_CONDA, str(PACKAGE.parent), order])
-            return shlex.join([sys.executable, "-m", "tangentlab.stages", order])
+        def settings(wildcards: Any, output: Any) -> str:
+            job = self._job(wildcards)
+            arguments = job.settings | job.hints
+            assert arguments.keys() == set(names), f"rule {job.rule} lists other settings"
+            about = {
+                "where": job.where,
+                "reason": self._stale(job),
+                "fingerprint": job.fingerprint,
+                "products": [str(product) for product in job.products],
+                "versions": self._versions,
+                "memory_gb": self.plan.config.memory_gb,
+                "keep_going": internals.keeps_going(self._workflow),
+            }
+            return encode(arguments | {"job": about})
 
-        return command
+        return settings
 
-    def threads(self, rule: str) -> Callable[..., int]:
-        return lambda wildcards: resources.threads(self._job(rule, wildcards))
+    def threads(self, wildcards: Any) -> int:
+        return resources.threads(self._job(wildcards))
 
-    def megabytes(self, rule: str) -> Callable[..., int]:
+    def megabytes(self, wildcards: Any, input: Any, attempt: int) -> int:
         """Taking `input` puts the estimate off until the job's inputs can be measured."""
-        return lambda wildcards, input, attempt: resources.megabytes(
-            self._job(rule, wildcards), attempt
-        )
+        return resources.megabytes(self._job(wildcards), attempt)
 
-    def minutes(self, rule: str) -> Callable[..., int]:
-        return lambda wildcards, input, attempt: resources.minutes(
-            self._job(rule, wildcards), attempt
-        )
-
-    def _order(self, job: Job) -> Path:
-        """Write the file that tells the stage what to do."""
-        keep_going = getattr(self._workflow.execution_settings, "keep_going", False)
-        content = {
-            "rule": job.rule,
-            "output": str(job.output),
-            "fingerprint": job.fingerprint,
-            "settings": job.settings,
-            "inputs": {
-                role: [[str(earlier.output), earlier.fingerprint] for earlier in jobs]
-                for role, jobs in job.inputs.items()
-            },
-            "products": [str(product) for product in job.products],
-            "context": job.context
-            | {"keep_going": keep_going, "memory_gb": self.plan.config.memory_gb},
-        }
-        path = STATE / f"{job.rule}-{digest(content)[:16]}.json"
-        if not path.exists():
-            with atomic(path) as draft:
-                draft.write_text(json.dumps(content))
-        return path
-
-    def _job(self, rule: str, wildcards: Any) -> Job:
-        if (rule, wildcards.name) not in self.plan.jobs:
-            sys.exit(f"{FAILED}the configuration has changed since this run began. Start it again.")
-        return self.plan.jobs[rule, wildcards.name]
+    def minutes(self, wildcards: Any, input: Any, attempt: int) -> int:
+        return resources.minutes(self._job(wildcards), attempt)
 
     def maker(self, wildcards: Any) -> str:
         """The output of the job that writes the product `wildcards.path`."""
-        path = self.plan.results / wildcards.path
-        return next(str(job.output) for job in self.plan.jobs.values() if path in job.products)
+        results, report = self.plan.results, self.plan.report
+        makers = {path: job for job in self.plan.jobs.values() for path in job.products}
+        makers |= {results / name / "table.tex": report for name in self.plan.config.experiments}
+        path = results / wildcards.path
+        if path not in makers:
+            sys.exit(FAILED + unknown("target", str(path), map(str, makers)))
+        return str(makers[path].output)
+
+    def check_settings(self) -> None:
+        """Before any fit: a `split` job that runs checks its entries, and this does the others'."""
+        if internals.keeps_going(self._workflow):
+            return
+        waiting = {job.where for job in self.plan.jobs.values() if not self._is_done(job)}
+        for split in (job for job in self.plan.jobs.values() if job.rule == "split"):
+            entries = {at: e for at, e in split.hints["entries"].items() if at in waiting}
+            if entries and all(map(self._is_done, [split, *split.inputs])):
+                self._check(split, entries)
+
+    def _check(self, split: Job, entries: Mapping[str, Any]) -> None:
+        check = import_module("tangentlab.stages.checks").check_entries  # which needs NumPy
+        with _or_exit():
+            datasets = [job.output for job in split.inputs]
+            check(entries, datasets, split.output, self.plan.config.memory_gb)
+
+    def _is_done(self, job: Job) -> bool:
+        return job.output.exists() and not self._stale(job)
 
     def point_to_report(self) -> None:
-        report = self.plan.report
-        if is_intact(report.output, report.fingerprint):
-            print(f"The report is {report.products[0]}", file=sys.stderr)
+        self._stale.cache_clear()
+        done = [job for job in self.plan.jobs.values() if self._is_done(job)]  # fills the memo
+        if self.plan.report in done:
+            self._say(f"The report is {self.plan.report.products[0]}")
 
-    def explain_failures(self, since: float) -> None:
+    def explain_failures(self) -> None:
         """End the run's output with what went wrong, each cause once."""
         logs = (self.plan.results / "logs").glob("*/*.log")
-        texts = (log.read_text() for log in logs if log.stat().st_mtime >= since)
+        texts = (log.read_text() for log in logs if log.stat().st_mtime >= self._started)
         causes = (re.search(f"^{FAILED}.*", text, re.MULTILINE | re.DOTALL) for text in texts)
         for cause in sorted({found[0] for found in causes if found}):
-            print(f"\n{cause}", file=sys.stderr)
+            self._say(f"\n{cause}")

@@ -13,7 +13,7 @@ from matplotlib.ticker import MaxNLocator
 
 from tangentlab.evaluation.results import Result
 from tangentlab.report import findings, mistakes
-from tangentlab.report.content import Experiment
+from tangentlab.report.content import ExperimentResults
 from tangentlab.report.style import INK, MUTED, Looks, canvas, label
 
 MOST_RANKS, MOST_SPLITS, MOST_CLASSES, MOST_TICKS = 10, 40, 20, 10
@@ -48,7 +48,7 @@ def _curves(x: str, y: str) -> tuple[Figure, Axes]:
     return figure, axes
 
 
-def scores(experiment: Experiment, looks: Looks) -> Figure:
+def scores(experiment: ExperimentResults, looks: Looks) -> Figure:
     names = [result.name for result in experiment.ranked]
     figure, axes = _rows(names, 0.3, f"validated {experiment.measure}")
     figure.set_figheight(max(3.2, figure.get_figheight()))
@@ -61,13 +61,17 @@ def scores(experiment: Experiment, looks: Looks) -> Figure:
     return figure
 
 
-def beside_published(experiment: Experiment, looks: Looks) -> Figure | None:
+def beside_published(experiment: ExperimentResults, looks: Looks) -> Figure | None:
     if not (experiment.published and experiment.labelled):
         return None
     figure, axes = _rows([result.name for result in experiment.ranked], 0.46, experiment.measure)
     for row, result in enumerate(experiment.ranked):
-        best, paper = result.best_on_test, experiment.published.get(result.name, {})
-        values = result.validated.mean, best.mean if best else None, paper.get("accuracy")
+        best, paper = result.best_on_test, experiment.published.get(result.name)
+        values = (
+            result.validated.mean,
+            best.mean if best else None,
+            paper.accuracy if paper else None,
+        )
         bars = zip(values, _bar_looks(looks(result)["color"]).values(), strict=True)
         for place, (value, look) in enumerate(bars, -1):
             if value is not None:
@@ -86,8 +90,8 @@ def _bar_looks(colour: str) -> dict[str, dict[str, Any]]:
     }
 
 
-def by_split(experiment: Experiment, looks: Looks) -> Figure | None:
-    if not experiment.settings.get("split", {}).get("classes_per_split"):
+def by_split(experiment: ExperimentResults, looks: Looks) -> Figure | None:
+    if not experiment.settings.split.classes_per_split:
         return None
     figure, axes = _curves("split (a subset of the classes)", f"validated {experiment.measure}")
     width, handles = 0.8 / len(experiment.results), {}
@@ -104,7 +108,7 @@ def by_split(experiment: Experiment, looks: Looks) -> Figure | None:
     return figure
 
 
-def by_dimension(experiment: Experiment, looks: Looks) -> Figure | None:
+def by_dimension(experiment: ExperimentResults, looks: Looks) -> Figure | None:
     curves = {result.name: findings.score_by_dimension(result) for result in experiment.results}
     if max(map(len, curves.values())) < 2:
         return None
@@ -123,7 +127,7 @@ def by_dimension(experiment: Experiment, looks: Looks) -> Figure | None:
     return figure
 
 
-def best_k(experiment: Experiment, looks: Looks) -> Figure | None:
+def best_k(experiment: ExperimentResults, looks: Looks) -> Figure | None:
     curves = [(result, curve) for result in experiment.ranked if (curve := findings.best_k(result))]
     if not curves:
         return None
@@ -133,7 +137,7 @@ def best_k(experiment: Experiment, looks: Looks) -> Figure | None:
     return figure
 
 
-def heat_map(experiment: Experiment, result: Result) -> Figure | None:
+def heat_map(experiment: ExperimentResults, result: Result) -> Figure | None:
     if (found := findings.score_by_k_and_d(result)) is None:
         return None
     ks, ds, values = found[0], found[1], experiment.scale * found[2]
@@ -155,7 +159,7 @@ def _colour_bar(axes: Axes, cells: Any, meaning: str, integer: bool = False) -> 
     bar.ax.spines["outline"].set_visible(False)
 
 
-def by_rank(experiment: Experiment, looks: Looks) -> Figure | None:
+def by_rank(experiment: ExperimentResults, looks: Looks) -> Figure | None:
     ranks = range(1, mistakes.deepest_rank(experiment, MOST_RANKS) + 1)
     if len(ranks) < 2:
         return None
@@ -169,11 +173,11 @@ def by_rank(experiment: Experiment, looks: Looks) -> Figure | None:
     return figure
 
 
-def open_set(experiment: Experiment, looks: Looks) -> Figure | None:
+def open_set(experiment: ExperimentResults, looks: Looks) -> Figure | None:
     curves = [
         (result, found) for result in experiment.ranked if (found := mistakes.open_set(result))
     ]
-    if not curves:
+    if not (curves and experiment.settings.open_set):
         return None
     figure, axes = _curves("false-accept rate (%)", "correct and accepted (%)")
     handles = {}
@@ -181,7 +185,7 @@ def open_set(experiment: Experiment, looks: Looks) -> Figure | None:
         look = looks(result, markevery=[], drawstyle="steps-post")
         (handles[result.name],) = axes.plot(found.false_accepts, found.correct_accepts, **look)
         axes.plot(found.false_accept, found.correct_accept, **looks(result, markersize=8))
-    asked = 100 * experiment.settings["open_set"]["false_accept_rate"]
+    asked = 100 * experiment.settings.open_set.false_accept_rate
     axes.axvline(asked, color=MUTED, linewidth=1, linestyle=":")
     root = (lambda x: np.sign(x) * np.abs(x) ** 0.5, lambda x: x * np.abs(x))
     axes.set_xscale("function", functions=root)
@@ -190,7 +194,7 @@ def open_set(experiment: Experiment, looks: Looks) -> Figure | None:
     return figure
 
 
-def recall(experiment: Experiment, looks: Looks) -> Figure:
+def recall(experiment: ExperimentResults, looks: Looks) -> Figure:
     shown = mistakes.hardest_classes(experiment)[:MOST_CLASSES]
     figure, axes = _rows([experiment.classes[each] for each in shown], 0.19, "recall (%)")
     handles = {}
@@ -203,7 +207,7 @@ def recall(experiment: Experiment, looks: Looks) -> Figure:
     return figure
 
 
-def confusion(experiment: Experiment) -> Figure | None:
+def confusion(experiment: ExperimentResults) -> Figure | None:
     """The leading method's errors, among the classes that are confused most."""
     counts = mistakes.confusions(experiment, experiment.ranked[0])
     if not counts:

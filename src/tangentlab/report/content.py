@@ -8,13 +8,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tangentlab.arrays import Array, Ints
+from tangentlab.catalogue.values import Settings
+from tangentlab.config.experiment import Experiment, Published
+from tangentlab.config.source import Source
 from tangentlab.data.dataset import Index, encode
-from tangentlab.data.preprocess import Preprocessing
-from tangentlab.data.splits import Split
+from tangentlab.data.kinds import Kind
 from tangentlab.evaluation.results import Result
-from tangentlab.methods.learned import Linear
-from tangentlab.model import Model
+from tangentlab.evaluation.splits import Split
+from tangentlab.model.trained import Model
+from tangentlab.numerics.arrays import Array, Ints
+from tangentlab.numerics.learned import Linear
+from tangentlab.prepare.recipe import Recipe
 from tangentlab.report.findings import dominant_samples
 
 BASIS_IMAGES = 8
@@ -28,8 +32,8 @@ class Trained:
     dominant: the samples that hold over half of some coordinate's variance.
     """
 
-    params: dict[str, Any]
-    preprocessing: Preprocessing
+    params: Settings
+    recipe: Recipe
     seconds: float
     basis: Array | None = None
     plane: Array | None = None
@@ -37,34 +41,35 @@ class Trained:
 
     @classmethod
     def of(cls, model: Model, seconds: float, embedding: Array | None) -> "Trained":
-        image, steps, basis = model.preprocessing.image, model.recogniser.steps, None
+        image, steps, basis = model.recipe.image, model.recogniser.steps, None
         if image and steps and isinstance(steps[0], Linear):
             basis = steps[0].components[:BASIS_IMAGES].reshape(-1, *image).copy()
         plane = None if embedding is None else embedding[:, :2].copy()
         dominant = [] if embedding is None else dominant_samples(embedding)
-        return cls(model.params, model.preprocessing, seconds, basis, plane, dominant)
+        return cls(model.params, model.recipe, seconds, basis, plane, dominant)
 
 
 @dataclass(frozen=True)
-class Source:
+class ShownDataset:
     """A data set. settings: its part of the configuration."""
 
     name: str
-    settings: dict[str, Any]
+    settings: Source
     checksum: str
     index: Index
+    kind: Kind
 
 
 @dataclass(frozen=True)
-class Experiment:
-    """settings: its part of the configuration. index: the samples of `sources`, end to end.
+class ExperimentResults:
+    """settings: its part of the configuration. index: the samples of `datasets`, end to end.
 
     read: fetches some samples by row. identities: a number for each, shared by identical samples.
     """
 
     name: str
-    settings: dict[str, Any]
-    sources: list[Source]
+    settings: Experiment
+    datasets: list[ShownDataset]
     index: Index
     read: Callable[[Sequence[int] | Ints], list[NDArray[Any]]]
     identities: Ints
@@ -104,13 +109,13 @@ class Experiment:
 
     @property
     def shows_images(self) -> bool:
-        allowed = all(source.settings.get("show_samples", True) for source in self.sources)
-        return allowed and all(source.index.image for source in self.sources)
+        allowed = all(source.settings.show_samples for source in self.datasets)
+        return allowed and all(source.kind.image for source in self.datasets)
 
     @property
-    def published(self) -> dict[str, dict[str, Any]]:
-        entries = self.settings["methods"].items()
-        return {name: entry["published"] for name, entry in entries if entry.get("published")}
+    def published(self) -> dict[str, Published]:
+        entries = self.settings.methods.items()
+        return {name: entry.published for name, entry in entries if entry.published}
 
     @property
     def measure(self) -> str:

@@ -11,7 +11,7 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from PIL import Image
 
 from tangentlab.report import charts, scatter, sheets
-from tangentlab.report.content import Experiment
+from tangentlab.report.content import ExperimentResults
 from tangentlab.report.sheets import Sheet
 from tangentlab.report.style import Looks, drawing
 
@@ -25,7 +25,7 @@ class Figures:
     pdfs: dict[str, bytes] = field(default_factory=dict)
 
 
-def draw(experiment: Experiment, looks: Looks) -> Figures:
+def draw(experiment: ExperimentResults, looks: Looks) -> Figures:
     figures = Figures()
     with drawing():
         for name, figure in _charts(experiment, looks):
@@ -41,7 +41,7 @@ def draw(experiment: Experiment, looks: Looks) -> Figures:
     return figures
 
 
-def _charts(experiment: Experiment, looks: Looks) -> Iterator[tuple[str, Figure | None]]:
+def _charts(experiment: ExperimentResults, looks: Looks) -> Iterator[tuple[str, Figure | None]]:
     yield "scores", charts.scores(experiment, looks)
     yield "published", charts.beside_published(experiment, looks)
     yield "splits", charts.by_split(experiment, looks)
@@ -58,7 +58,7 @@ def _charts(experiment: Experiment, looks: Looks) -> Iterator[tuple[str, Figure 
         yield f"embedding-{result.name}", scatter.embedding(experiment, result)
 
 
-def _sheets(experiment: Experiment) -> Iterator[tuple[str, Sheet]]:
+def _sheets(experiment: ExperimentResults) -> Iterator[tuple[str, Sheet]]:
     if experiment.shows_images:
         yield "samples", sheets.samples(experiment)
         yield "basis", sheets.bases(experiment)

@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from tangentlab.arrays import Array, Ints
-from tangentlab.data.splits import Split
+from tangentlab.catalogue.values import Settings
 from tangentlab.evaluation.results import Result
+from tangentlab.evaluation.splits import Split
+from tangentlab.numerics.arrays import Array, Ints
 
 
 def balanced(result: Result) -> float:
@@ -19,7 +20,7 @@ def best_by(result: Result, *names: str) -> dict[tuple[int, ...], float]:
     """For each value of these counts, the best mean test score over the other settings."""
     best: dict[tuple[int, ...], float] = {}
     means = result.grid[:, :, 0].mean(axis=0)
-    for candidate, mean in zip(result.contest.candidates, means.tolist(), strict=True):
+    for candidate, mean in zip(result.search.candidates, means.tolist(), strict=True):
         key: tuple[Any, ...] = tuple(candidate.settings.get(name) for name in names)
         if all(isinstance(value, int) for value in key) and not np.isnan(mean):
             best[key] = max(best.get(key, mean), mean)
@@ -47,10 +48,10 @@ def best_k(result: Result) -> dict[int, int]:
     return {d: ks[row] for d, row in zip(ds, np.nanargmax(scores.round(9), axis=0), strict=True)}
 
 
-def choices(result: Result) -> list[tuple[dict[str, Any], int]]:
+def choices(result: Result) -> list[tuple[Settings, int]]:
     """The settings that were chosen, and in how many splits; the most frequent first."""
     counts = Counter(int(outcome.chosen) for outcome in result.outcomes).most_common()
-    return [(result.contest.candidates[chosen].params, count) for chosen, count in counts]
+    return [(result.search.candidates[chosen].params, count) for chosen, count in counts]
 
 
 def dominant_samples(embedding: Array) -> list[int]:

@@ -3,7 +3,7 @@
 import re
 
 from tangentlab.report import words
-from tangentlab.report.content import Experiment
+from tangentlab.report.content import ExperimentResults
 from tangentlab.report.findings import balanced
 
 ESCAPES = str.maketrans(
@@ -30,7 +30,7 @@ def escape(text: str) -> str:
     return re.sub("-(?=-)", "-{}", text.translate(ESCAPES))
 
 
-def table(experiment: Experiment) -> str:
+def table(experiment: ExperimentResults) -> str:
     """Methods in the order of the configuration; dimensions in brackets."""
     results, published = experiment.results, experiment.published
     columns = {

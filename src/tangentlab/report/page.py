@@ -8,8 +8,9 @@ import yaml
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from tangentlab import __version__
+from tangentlab.config.section import as_written
 from tangentlab.report import charts, findings, mistakes, words
-from tangentlab.report.content import Experiment
+from tangentlab.report.content import ExperimentResults
 from tangentlab.report.figures import Figures, tile_address
 from tangentlab.report.significance import compare
 from tangentlab.report.style import Looks
@@ -17,7 +18,9 @@ from tangentlab.report.style import Looks
 LIBRARIES = "numpy scipy scikit-learn pillow h5py matplotlib"
 
 
-def render(experiments: Sequence[Experiment], figures: dict[str, Figures], looks: Looks) -> str:
+def render(
+    experiments: Sequence[ExperimentResults], figures: dict[str, Figures], looks: Looks
+) -> str:
     """figures: by experiment."""
     environment = Environment(
         loader=PackageLoader("tangentlab.report"),
@@ -44,9 +47,11 @@ def render(experiments: Sequence[Experiment], figures: dict[str, Figures], looks
     )
 
 
-def _configuration(experiment: Experiment) -> str:
+def _configuration(experiment: ExperimentResults) -> str:
     given = {
-        "datasets": {source.name: source.settings for source in experiment.sources},
+        "datasets": {source.name: source.settings for source in experiment.datasets},
         "experiments": {experiment.name: experiment.settings},
     }
-    return yaml.safe_dump(given, sort_keys=False, allow_unicode=True, default_flow_style=None)
+    return yaml.safe_dump(
+        as_written(given), sort_keys=False, allow_unicode=True, default_flow_style=None
+    )

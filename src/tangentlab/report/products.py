@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tangentlab.files import atomic, remove_drafts
-from tangentlab.report.content import Experiment
+from tangentlab.report.content import ExperimentResults
 from tangentlab.report.figures import draw, stamp
 from tangentlab.report.latex import table
 from tangentlab.report.page import render
 from tangentlab.report.style import Looks
 
 
-def write(experiments: Sequence[Experiment], page: Path) -> list[Path]:
+def write(experiments: Sequence[ExperimentResults], page: Path) -> list[Path]:
     """Returns the files besides the page. Nothing is replaced until all has been drawn."""
     looks = Looks(result for experiment in experiments for result in experiment.results)
     figures = {experiment.name: draw(experiment, looks) for experiment in experiments}

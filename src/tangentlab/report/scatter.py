@@ -3,9 +3,9 @@
 import numpy as np
 from matplotlib.figure import Figure
 
-from tangentlab.arrays import Ints
 from tangentlab.evaluation.results import Result
-from tangentlab.report.content import Experiment
+from tangentlab.numerics.arrays import Ints
+from tangentlab.report.content import ExperimentResults
 from tangentlab.report.style import CLASS_COLOURS, MUTED, canvas, label
 
 MOST_POINTS = 2000
@@ -18,7 +18,7 @@ def _some(rows: Ints) -> Ints:
     return np.random.default_rng(0).permutation(rows)[:MOST_POINTS]
 
 
-def _colours(experiment: Experiment, rows: Ints) -> dict[str, object]:
+def _colours(experiment: ExperimentResults, rows: Ints) -> dict[str, object]:
     if experiment.labelled:
         palette = np.array([*CLASS_COLOURS, "#d5d9de"])
         return {"c": palette[np.minimum(experiment.labels[rows], len(CLASS_COLOURS))].tolist()}
@@ -27,9 +27,9 @@ def _colours(experiment: Experiment, rows: Ints) -> dict[str, object]:
     return {"color": MUTED}
 
 
-def data(experiment: Experiment) -> Figure | None:
-    source = experiment.sources[0]
-    if experiment.read([0])[0].shape != (3,) or not source.settings.get("show_samples", True):
+def data(experiment: ExperimentResults) -> Figure | None:
+    source = experiment.datasets[0]
+    if experiment.read([0])[0].shape != (3,) or not source.settings.show_samples:
         return None
     rows = _some(np.arange(len(source.index)))
     figure, axes = canvas(SIDE, SIDE, projection="3d", elev=12, azim=-72)
@@ -39,12 +39,12 @@ def data(experiment: Experiment) -> Figure | None:
     return figure
 
 
-def embedding(experiment: Experiment, result: Result) -> Figure | None:
+def embedding(experiment: ExperimentResults, result: Result) -> Figure | None:
     """Of a separate test set where there is one, since the model has never seen that."""
     plane = experiment.trained[result.name].plane
     if plane is None:
         return None
-    rows = _some(experiment.tested if len(experiment.sources) > 1 else np.arange(len(plane)))
+    rows = _some(experiment.tested if len(experiment.datasets) > 1 else np.arange(len(plane)))
     flat = plane.shape[1] == 1
     points = np.column_stack([plane[rows], rows]) if flat else plane[rows]
     figure, axes = canvas(SIDE, SIDE, xticks=[], yticks=[])

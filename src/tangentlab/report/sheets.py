@@ -1,21 +1,23 @@
 """Rows of images: samples, basis images, reconstructions and the samples that were missed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, cast
 
 import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 from PIL import Image
 
-from tangentlab.arrays import Array, Ints
+from tangentlab.catalogue.steps import KEYS
 from tangentlab.evaluation.results import Result
-from tangentlab.methods import ndane
-from tangentlab.methods.learned import Standardise
-from tangentlab.methods.pipeline import learn
-from tangentlab.methods.training import Training
-from tangentlab.report.content import Experiment
+from tangentlab.fitting.pipeline import learn
+from tangentlab.fitting.recogniser import Recogniser
+from tangentlab.fitting.training import Training
+from tangentlab.methods.reconstruction import ndane
+from tangentlab.numerics.arrays import Array, Ints
+from tangentlab.prepare.scaling import Standardise
+from tangentlab.report.content import ExperimentResults
 from tangentlab.report.findings import spread
 from tangentlab.report.mistakes import misses
 from tangentlab.report.style import label
@@ -45,7 +47,7 @@ def _tiles(images: Sequence[NDArray[Any]] | Array) -> list[Image.Image]:
     return tiles
 
 
-def samples(experiment: Experiment) -> Sheet:
+def samples(experiment: ExperimentResults) -> Sheet:
     if not experiment.labelled:
         rows = spread(np.arange(len(experiment.index)), ROW)
         return [Strip("Samples", _tiles(experiment.read(rows)))]
@@ -57,12 +59,12 @@ def samples(experiment: Experiment) -> Sheet:
     ]
 
 
-def bases(experiment: Experiment) -> Sheet:
+def bases(experiment: ExperimentResults) -> Sheet:
     found = ((result.name, experiment.trained[result.name].basis) for result in experiment.ranked)
     return [Strip(name, _tiles(basis)) for name, basis in found if basis is not None]
 
 
-def missed(experiment: Experiment) -> Sheet:
+def missed(experiment: ExperimentResults) -> Sheet:
     if not experiment.labelled or not (worst := misses(experiment, experiment.ranked[0], ROW)):
         return []
     names, labels = experiment.classes, experiment.labels
@@ -71,7 +73,7 @@ def missed(experiment: Experiment) -> Sheet:
     return [Strip(experiment.ranked[0].name, tiles, captions)]
 
 
-def reconstructions(experiment: Experiment, result: Result) -> Sheet:
+def reconstructions(experiment: ExperimentResults, result: Result) -> Sheet:
     """NDANE's Figs. 5 and 6.
 
     The saved model has seen every sample, and would hand each one back. So a few classes of the
@@ -82,7 +84,7 @@ def reconstructions(experiment: Experiment, result: Result) -> Sheet:
         experiment.splits[0],
         experiment.labels,
     )
-    image = trained.preprocessing.image
+    image = trained.recipe.image
     if result.method != "ndane" or image is None:
         return []
     classes = np.intersect1d(labels[split.train], labels[split.test])[:REFITTED_CLASSES]
@@ -94,21 +96,21 @@ def reconstructions(experiment: Experiment, result: Result) -> Sheet:
 
     train = of_classes(split.train, REFITTED_SAMPLES)
     new = of_classes(split.test, ROW // len(classes))
-    known, unseen = (trained.preprocessing.apply(experiment.read(rows)) for rows in (train, new))
-    scaling = Standardise(np.zeros(1), np.ones(1))
-    if trained.preprocessing.normalize == "standard":
-        scaling = Standardise.fit(known)
-    elsewhere = {field.name for field in fields(trained.preprocessing)}
-    settings = {name: value for name, value in trained.params.items() if name not in elsewhere}
-    training = Training(scaling.transform(known), np.searchsorted(classes, labels[train]), image)
+    known, unseen = (trained.recipe.apply(experiment.read(rows)) for rows in (train, new))
+    steps, known = trained.recipe.fit(known)
+    if not all(isinstance(step, Standardise) for step in steps):
+        return []  # no way leads back to pixels
+    settings = {name: value for name, value in trained.params.items() if name not in KEYS}
+    training = Training(known, np.searchsorted(classes, labels[train]), image)
     manifolds = learn(ndane, training, settings).classifier
     assert isinstance(manifolds, ndane.Manifolds)
 
-    def strip(title: str, scaled: Array) -> Strip:
-        pixels = scaled * scaling.scale + scaling.mean
+    def strip(title: str, pixels: Array) -> Strip:
+        for step in reversed(cast(list[Standardise], steps)):
+            pixels = pixels * step.scale + step.mean
         return Strip(title, _tiles(pixels.reshape(-1, *image)))
 
-    unseen = scaling.transform(unseen)
+    unseen = Recogniser().after(*steps).transform(unseen)
     sheet = [
         strip("New images", unseen),
         strip("Each rebuilt from training images", manifolds.reconstruct(unseen)),

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import bdtr, stdtr
 
-from tangentlab.arrays import Array
-from tangentlab.data.splits import Split
 from tangentlab.evaluation.results import Result
+from tangentlab.evaluation.splits import Split
+from tangentlab.numerics.arrays import Array
 
 LEVEL = 0.05
 ROUNDING = 1e-9

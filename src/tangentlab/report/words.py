@@ -6,8 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from tangentlab.evaluation.results import Row
-from tangentlab.report.content import Experiment
+from tangentlab.catalogue.values import Settings
+from tangentlab.config.experiment import Published
+from tangentlab.evaluation.results import Selection
+from tangentlab.report.content import ExperimentResults
 from tangentlab.report.findings import balanced, copies
 from tangentlab.report.significance import compare
 
@@ -27,7 +29,7 @@ def duration(seconds: float) -> str:
     return f"{seconds * scale:,.1f} {unit}"
 
 
-def settings(params: dict[str, Any]) -> str:
+def settings(params: Settings) -> str:
     def spelled(value: Any) -> str:
         if isinstance(value, float):
             return f"{value:.4g}"
@@ -37,22 +39,21 @@ def settings(params: dict[str, Any]) -> str:
     return ", ".join(f"{name}={spelled(params[name])}" for name in ordered) or "no settings"
 
 
-def score(experiment: Experiment, row: Row) -> str:
+def score(experiment: ExperimentResults, row: Selection) -> str:
     deviation = f" ± {experiment.score(row.deviation)}" if len(row.scores) > 1 else ""
     return experiment.score(row.mean) + deviation
 
 
-def dimension(params: dict[str, Any]) -> str:
+def dimension(params: Settings) -> str:
     return f" ({params['n_components']})" if params.get("n_components") else ""
 
 
-def published(figure: dict[str, Any]) -> str:
-    deviation = "" if figure.get("std") is None else f" ± {figure['std']:.2f}"
-    size = dimension({"n_components": figure.get("dimension")})
-    return f"{figure['accuracy']:.2f}{deviation}{size}"
+def published(figure: Published) -> str:
+    deviation = "" if figure.std is None else f" ± {figure.std:.2f}"
+    return f"{figure.accuracy:.2f}{deviation}{dimension({'n_components': figure.dimension})}"
 
 
-def headline(experiment: Experiment) -> str:
+def headline(experiment: ExperimentResults) -> str:
     first, *others = experiment.ranked
     value = experiment.score(first.validated.mean)
     value = f"{value}% accuracy" if experiment.labelled else f"a trustworthiness of {value}"
@@ -66,7 +67,7 @@ def headline(experiment: Experiment) -> str:
     return f"{first.name} {verb} with {value}, {lead} ahead of {others[0].name}."
 
 
-def verdict(experiment: Experiment) -> str:
+def verdict(experiment: ExperimentResults) -> str:
     """How far the headline can be trusted."""
     first, *others = experiment.ranked
     if not others:
@@ -83,23 +84,24 @@ def verdict(experiment: Experiment) -> str:
     return f"{subject} cannot tell the two apart {evidence}."
 
 
-def protocol(experiment: Experiment) -> str:
+def protocol(experiment: ExperimentResults) -> str:
     index, splits = experiment.index, experiment.splits
-    what = counted(len(index), "image" if index.image else "sample")
-    if index.image:
-        what += " ({} × {})".format(*index.image)
+    image = experiment.datasets[0].kind.image
+    what = counted(len(index), "image" if image else "sample")
+    if image:
+        what += " ({} × {})".format(*image)
     if experiment.labelled:
         what += f" in {counted(len(experiment.classes), 'class', 'classes')}"
     train, test = np.mean([(len(split.train), len(split.test)) for split in splits], axis=0)
     about = "" if len({len(split.train) for split in splits}) == 1 else "about "
     return (
-        f"{' and '.join(source.name for source in experiment.sources)}: {what}. "
+        f"{' and '.join(source.name for source in experiment.datasets)}: {what}. "
         f"{counted(len(splits), 'split')} of {about}{train:,.0f} for training "
         f"and {test:,.0f} for testing."
     )
 
 
-def cautions(experiment: Experiment) -> Iterator[str]:
+def cautions(experiment: ExperimentResults) -> Iterator[str]:
     """What bears on the reading of the table."""
     ids, splits = experiment.index.ids, experiment.splits
     if bare := sum(split.fold.max() < 0 for split in splits):

@@ -1,1 +1,4 @@
-"""One entry point per rule. A stage loads, calls and saves."""
+"""One entry point for each rule. It loads, calls and saves.
+
+`run` takes the job, and the rule's inputs and settings under the names that the rule gives them.
+"""

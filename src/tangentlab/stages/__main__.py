@@ -1,34 +1,34 @@
-"""Run one job: `python -m tangentlab.stages ORDER LOG`."""
+"""Run one job: `python -m tangentlab.stages RULE OUTPUT NAME=FILE…`, with its settings on stdin."""
 
 import logging
 import resource
 import sys
 import time
+from collections import defaultdict
 from contextlib import nullcontext
 from functools import partial
 from importlib import import_module
 from pathlib import Path
 
 from tangentlab import progress
+from tangentlab.config.codec import decode
 from tangentlab.errors import InputError, located
-from tangentlab.files import remove_drafts
-from tangentlab.planning.jobs import revoke_receipt, write_receipt
-from tangentlab.stages.order import Order
+from tangentlab.stages.job import RunningJob
 
 log = logging.getLogger("tangentlab")
 
 
-def carry_out(order: Order) -> None:
-    started = time.perf_counter()
-    log.info("%s for %s", order.rule, order.context["where"])
-    progress.log.addFilter(partial(_signed, f"{order.rule} {order.context['where']}"))
-    revoke_receipt(order.output)
-    for path in (order.output, *order.products):
-        remove_drafts(path)
-    stage = import_module(f"tangentlab.stages.{order.rule}")
-    with nullcontext() if order.rule == "split" else located(order.context["where"]):
-        stage.run(order)
-    write_receipt(order.output, order.fingerprint, order.products, order.facts)
+def carry_out(rule: str, output: Path, inputs: dict[str, list[Path]]) -> None:
+    started, settings = time.perf_counter(), decode(sys.stdin.read())
+    about = settings.pop("job")
+    job = RunningJob(output, **about | {"products": list(map(Path, about["products"]))})
+    log.info("%s for %s", rule, job.where)
+    if job.reason:
+        log.info("It runs again, since %s.", job.reason)
+    progress.log.addFilter(partial(_signed, f"{rule} {job.where}"))
+    job.begin([path for paths in inputs.values() for path in paths])
+    with nullcontext() if rule == "split" else located(job.where):
+        import_module(f"tangentlab.stages.{rule}").run(job, **inputs, **settings)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     megabytes = peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
     log.info("done in %.2f s, peak %.0f MB", time.perf_counter() - started, megabytes)
@@ -39,14 +39,18 @@ def _signed(job: str, line: logging.LogRecord) -> bool:
     return True
 
 
-def main(order: str, log_file: str) -> int:
+def main(rule: str, output: str, *files: str) -> int:
+    inputs = defaultdict(list)
+    for name, _, path in (each.partition("=") for each in files):
+        inputs[name].append(Path(path))
+    (log_file,) = inputs.pop("log")
     terminal = logging.StreamHandler()
     terminal.addFilter(lambda line: line.levelno > logging.INFO or line.name == progress.log.name)
     logging.basicConfig(format="%(message)s", handlers=[logging.FileHandler(log_file), terminal])
     logging.raiseExceptions = False  # on a full disk, the terminal still gets the message
     log.setLevel(logging.INFO)
     try:
-        carry_out(Order.load(Path(order)))
+        carry_out(rule, Path(output), inputs)
     except InputError as error:
         log.error("Error: %s", error)
     except OSError as error:

@@ -1,45 +1,55 @@
 """Score each split's fitted model on its test part, and then the whole grid for `best_on_test`."""
 
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 import h5py
 import numpy as np
 
-from tangentlab import store
-from tangentlab.data.splits import Split
-from tangentlab.evaluation.candidates import AUTO
+from tangentlab.catalogue.methods import METHODS
+from tangentlab.catalogue.values import Grid
 from tangentlab.evaluation.folds import Fold
+from tangentlab.evaluation.splits import Split
 from tangentlab.evaluation.testing import assess, assess_open_set, grid_scores
-from tangentlab.stages.order import Order
-from tangentlab.stages.pools import Inputs
+from tangentlab.model import hdf5, parts
+from tangentlab.progress import tracked
+from tangentlab.stages.job import RunningJob
+from tangentlab.stages.stored.folds import StoredFolds
 
 
-def run(order: Order) -> None:
-    inputs = Inputs(order)
-    contest = inputs.contest()
-    candidates = contest.candidates
-    with order.read("fit") as fits, order.create() as file:
-        store.put_json(file, "contest", asdict(contest))
-        for name in inputs.split_names():
-            fit, fold, split = fits[str(name)], inputs.outer(name), inputs.split(name)
-            variant = candidates[fit["chosen"][()]].variant
-            outcome = _assess(fit["model"], fold, variant, split)
-            if order.settings["module"] == AUTO:
+def run(
+    job: RunningJob,
+    method: str,
+    grid: Grid,
+    splits: list[int],
+    fit: list[Path],
+    **inputs: list[Path],
+) -> None:
+    folds = StoredFolds(**inputs)
+    search = folds.search(method, grid, job.memory_gb)
+    candidates = search.candidates
+    with hdf5.read(*fit) as fits, job.create() as file:
+        hdf5.put_json(file, "search", asdict(search))
+        for name in tracked(splits, len(splits), "splits"):
+            fitted, fold, split = fits[str(name)], folds.outer(name), folds.splits[name]
+            recipe = candidates[fitted["chosen"][()]].recipe
+            outcome = _assess(fitted["model"], fold, recipe, split)
+            if METHODS[method].chooses:
                 outcome["grid"] = np.full((len(candidates), 2), np.nan)
             elif len(candidates) == 1:
                 outcome["grid"] = outcome["scores"][None]
             else:
                 outcome["grid"] = grid_scores(fold, split.test, candidates)
             for key in ("chosen", "inner_scores", "failures"):
-                outcome[key] = fit[key][()]
+                outcome[key] = fitted[key][()]
             for key, value in outcome.items():
                 file[f"splits/{name}/{key}"] = value
 
 
-def _assess(model: h5py.Group, fold: Fold, variant: int, split: Split) -> dict[str, Any]:
-    recogniser = store.get(model, fold.training(variant)[1].samples)
-    outcome = assess(recogniser, fold, variant, split.test)
+def _assess(model: h5py.Group, fold: Fold, recipe: int, split: Split) -> dict[str, Any]:
+    recogniser = parts.get(model, fold.training(recipe)[1].samples)
+    outcome = assess(recogniser, fold, recipe, split.test)
     if recogniser.threshold is not None:
-        outcome |= assess_open_set(recogniser, fold, variant, split)
+        outcome |= assess_open_set(recogniser, fold, recipe, split)
     return outcome

@@ -1,21 +1,30 @@
 """In each split, choose a candidate by its inner folds and fit it. No test sample is used."""
 
-from tangentlab import store
+from pathlib import Path
+
+from tangentlab.catalogue.values import Grid
 from tangentlab.evaluation.selection import fit_best, validate
-from tangentlab.stages.order import Order
-from tangentlab.stages.pools import Inputs
+from tangentlab.model import hdf5, parts
+from tangentlab.progress import tracked
+from tangentlab.stages.job import RunningJob
+from tangentlab.stages.stored.folds import StoredFolds
 
 
-def run(order: Order) -> None:
-    inputs = Inputs(order)
-    candidates = inputs.contest().candidates
-    with order.create() as file:
-        for name in inputs.split_names():
-            validation = validate(inputs.inner(name), candidates)
-            fitted = fit_best(
-                inputs.outer(name), candidates, validation, order.settings.get("false_accept_rate")
-            )
+def run(
+    job: RunningJob,
+    method: str,
+    grid: Grid,
+    false_accept_rate: float | None,
+    splits: list[int],
+    **inputs: list[Path],
+) -> None:
+    folds = StoredFolds(**inputs)
+    candidates = folds.search(method, grid, job.memory_gb).candidates
+    with job.create() as file:
+        for name in tracked(splits, len(splits), "splits"):
+            validation = validate(folds.inner(name), candidates)
+            fitted = fit_best(folds.outer(name), candidates, validation, false_accept_rate)
             group = file.create_group(str(name))
             group["chosen"], group["inner_scores"] = fitted.chosen, validation.scores
-            store.put_json(group, "failures", validation.failures)
-            store.put(group, "model", fitted.recogniser, fitted.training.samples)
+            hdf5.put_json(group, "failures", validation.failures)
+            parts.put(group, "model", fitted.recogniser, fitted.training.samples)

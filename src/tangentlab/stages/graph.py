@@ -2,23 +2,25 @@
 
 from contextlib import suppress
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 
+from tangentlab.catalogue.values import Grid
 from tangentlab.evaluation.sweep import NUMERICAL_FAILURES
-from tangentlab.methods.grids import graph_grid
-from tangentlab.stages.order import Order
-from tangentlab.stages.pools import Inputs
+from tangentlab.fitting.grids import graph_grid
+from tangentlab.stages.job import RunningJob
+from tangentlab.stages.stored.folds import StoredFolds
 
 
-def run(order: Order) -> None:
-    inputs, given = Inputs(order), order.settings["grid"]
-    grids = [graph_grid(shape, given) for shape in inputs.shapes()]
-    with order.create() as file:
-        for path, variant, training in inputs.training_sets():
+def run(job: RunningJob, grid: Grid, splits: list[int], inner: bool, **inputs: list[Path]) -> None:
+    folds = StoredFolds(**inputs)
+    grids = [graph_grid(shape, grid) for shape in folds.shapes()]
+    with job.create() as file:
+        for path, recipe, training in folds.training_sets(splits, inner):
             count = len(training.samples)
-            k = min(max(grids[variant]["n_neighbors"]), count - 1)
-            for pca, search in product(grids[variant]["pca"], given.get("search", ["exact"])):
+            k = min(max(grids[recipe]["n_neighbors"]), count - 1)
+            for pca, search in product(grids[recipe]["pca"], grid.get("search", ["exact"])):
                 with suppress(*NUMERICAL_FAILURES):  # `fit` meets the same failure, and reports it
                     _, reduced = training.reduced(pca, search)
                     name = f"{path}/{reduced.graph_name}"

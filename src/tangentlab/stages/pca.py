@@ -1,17 +1,17 @@
 """Decompose each fold's training samples, once for every PCA size."""
 
 from contextlib import suppress
+from pathlib import Path
 
-from tangentlab import store
 from tangentlab.evaluation.sweep import NUMERICAL_FAILURES
-from tangentlab.methods.principal import spectrum
-from tangentlab.stages.order import Order
-from tangentlab.stages.pools import Inputs
+from tangentlab.model import parts
+from tangentlab.numerics.principal import eigenpairs
+from tangentlab.stages.job import RunningJob
+from tangentlab.stages.stored.folds import StoredFolds
 
 
-def run(order: Order) -> None:
-    size = order.settings["size"]
-    with order.create() as file:
-        for path, _, training in Inputs(order).training_sets():
+def run(job: RunningJob, size: int, splits: list[int], inner: bool, **inputs: list[Path]) -> None:
+    with job.create() as file:
+        for path, _, training in StoredFolds(**inputs).training_sets(splits, inner):
             with suppress(*NUMERICAL_FAILURES):  # `fit` meets the same failure, and reports it
-                store.put(file, path, spectrum(training.samples, size).head(size))
+                parts.put(file, path, eigenpairs(training.samples, size).head(size))

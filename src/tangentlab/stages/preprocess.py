@@ -1,31 +1,34 @@
-"""Turn samples into rows of features, once for each variant of the preprocessing."""
+"""Turn samples into rows of features, once for each recipe."""
 
-from dataclasses import asdict
+from pathlib import Path
 
-from tangentlab import store
-from tangentlab.data.conform import conform
-from tangentlab.data.preprocess import variants
+from tangentlab.catalogue.values import Grid
+from tangentlab.evaluation.candidates import lineup_of
+from tangentlab.model import hdf5
+from tangentlab.prepare.recipe import recipes
 from tangentlab.progress import tracked
-from tangentlab.stages.datasets import load_dataset
-from tangentlab.stages.order import Order
+from tangentlab.stages.job import RunningJob
+from tangentlab.stages.stored.datasets import StoredDataset
 
 
-def run(order: Order) -> None:
-    own, *others = map(load_dataset, order.inputs["datasets"])
-    parts = [own.samples, *(conform(other, own.index, own.samples[0].size) for other in others)]
-    found = variants(order.settings, own.index)
-    with order.create() as file:
-        store.put_json(file, "variants", [asdict(variant) for variant in found])
-        for number, variant in enumerate(found):
-            count, width = sum(map(len, parts)), variant.apply(own.samples[:1]).size
+def run(job: RunningJob, datasets: list[Path], grid: Grid, lineup: str | None) -> None:
+    """lineup: the method whose recipes these are, if it has its own."""
+    own, *others = map(StoredDataset, datasets)
+    kind, samples = own.kind, [dataset.like(own) for dataset in (own, *others)]
+    outlines = lineup_of(lineup, {}, kind).outlines(kind, len(own.index)) if lineup else [{}]
+    found, count = recipes(kind, grid, outlines), sum(map(len, samples))
+    with job.create() as file:
+        hdf5.put_json(file, "kind", kind.to_json())
+        hdf5.put_json(file, "recipes", [recipe.choices for recipe in found])
+        for number, recipe in enumerate(found):
+            width = recipe.apply(samples[0][:1]).size
             features = file.create_dataset(f"features/{number}", (count, width), float)
-            copies = file.create_dataset(f"copies/{number}", (count, variant.n_copies, width), "f4")
-            megabytes = max(8e-6 * (features.size + copies.size), order.facts.get("megabytes", 0))
-            order.facts.update(megabytes=megabytes, n_samples=count)
-            rows = slice(0, 0)
-            batches = [batch for samples in parts for batch in variant.batches(samples)]
+            copies = file.create_dataset(f"copies/{number}", (count, recipe.n_copies, width), "f4")
+            megabytes = max(8e-6 * (features.size + copies.size), job.facts.get("megabytes", 0))
+            job.facts.update(megabytes=megabytes, n_samples=count)
+            rows, batches = slice(0, 0), [b for part in samples for b in recipe.batches(part)]
             for batch in tracked(batches, len(batches), "batches"):
                 rows = slice(rows.stop, rows.stop + len(batch))
-                features[rows] = variant.apply(batch)
-                if variant.n_copies:
-                    copies[rows] = variant.copies(batch)
+                features[rows] = recipe.apply(batch)
+                if recipe.n_copies:
+                    copies[rows] = recipe.copies(batch)

@@ -1,45 +1,49 @@
 """Choose settings by cross-validation on all samples, and write the model to keep."""
 
 import time
+from pathlib import Path
 
-from tangentlab import store
-from tangentlab.data.csv_out import write_csv
+from tangentlab.catalogue.values import Grid
+from tangentlab.csv_output import write_csv
 from tangentlab.evaluation.selection import fit_best, validate
-from tangentlab.model import Model
-from tangentlab.stages.datasets import joint_index
-from tangentlab.stages.order import Order
-from tangentlab.stages.pools import FINAL, Inputs
+from tangentlab.model import parts
+from tangentlab.model.file import save
+from tangentlab.model.trained import Model
+from tangentlab.stages.job import RunningJob
+from tangentlab.stages.stored.datasets import StoredDataset, joint_index
+from tangentlab.stages.stored.folds import StoredFolds
+from tangentlab.stages.stored.splits import FINAL
 
 
-def run(order: Order) -> None:
-    inputs, index = Inputs(order), joint_index(order.inputs["datasets"])
-    fold = inputs.outer(FINAL)
-    candidates = inputs.contest(fold.train).candidates
-    validation = validate(inputs.inner(FINAL), candidates)
+def run(
+    job: RunningJob,
+    method: str,
+    grid: Grid,
+    false_accept_rate: float | None,
+    datasets: list[Path],
+    **inputs: list[Path],
+) -> None:
+    folds, index = StoredFolds(**inputs), joint_index(list(map(StoredDataset, datasets)))
+    fold = folds.outer(FINAL)
+    candidates = folds.search(method, grid, job.memory_gb, fold.train).candidates
+    validation = validate(folds.inner(FINAL), candidates)
     started = time.perf_counter()
-    fitted = fit_best(fold, candidates, validation, order.settings.get("false_accept_rate"))
+    fitted = fit_best(fold, candidates, validation, false_accept_rate)
     seconds, chosen = time.perf_counter() - started, candidates[fitted.chosen]
 
-    features = inputs.pool.features(chosen.variant)
-    model = Model(
-        method=order.settings["method"],
-        params=chosen.params,
-        classes=[inputs.classes[label] for label in fold.classes] if index.labels else [],
-        layout=index,
-        n_features=features.shape[1],
-        preprocessing=inputs.pool.variants[chosen.variant],
-        recogniser=fitted.recogniser,
-    )
-    model_path, *embedding_paths = order.products
-    model.save(model_path)
+    features, recipe = folds.features.of(chosen.recipe), folds.features.recipes[chosen.recipe]
+    classes = [folds.splits.classes[label] for label in fold.classes] if index.labels else []
+    model = Model(method, chosen.params, classes, recipe, features.shape[1], fitted.recogniser)
+    model_path, *embedding_paths = job.products
+    save(model, model_path)
     # An entry of this name may have had a method that projects, whose coordinates no longer hold.
     if not embedding_paths:
         (model_path.parents[1] / "embeddings" / f"{model_path.stem}.csv").unlink(missing_ok=True)
-    with order.create() as file:
-        file.attrs.update(seconds=seconds, model=str(model_path.relative_to(order.results)))
+    with job.create() as file:
+        file.attrs.update(seconds=seconds, model=str(model_path.relative_to(job.results)))
         for path in embedding_paths:
             embedding = fitted.recogniser.transform(features)
-            store.put(file, "embedding", embedding)
+            parts.put(file, "embedding", embedding)
             header = ["sample", "label", *(f"y{n + 1}" for n in range(embedding.shape[1]))]
             rows = zip(index.ids, index.labels or [""] * len(index), embedding, strict=True)
             write_csv(path, header, ([name, label, *row.tolist()] for name, label, row in rows))

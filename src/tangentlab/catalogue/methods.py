@@ -1,0 +1,81 @@
+"""The methods that a configuration can name."""
+
+from tangentlab.catalogue.specs import MethodSpec
+from tangentlab.catalogue.values import (
+    COUNT,
+    NOT_NEGATIVE,
+    POSITIVE,
+    UP_TO_ONE,
+    Check,
+    at_least,
+    flag,
+    one_of,
+    pca_size,
+)
+
+Checks = dict[str, Check]
+
+DIMENSION: Checks = {"n_components": COUNT}
+NEIGHBOURS: Checks = {"n_neighbors": COUNT}
+METRIC: Checks = {"metric": one_of("euclidean", "cosine")}
+PCA: Checks = {"pca": pca_size}
+GAMMA: Checks = {"gamma": POSITIVE}
+RIDGE: Checks = {"ridge": NOT_NEGATIVE}
+SUBSPACE = DIMENSION | METRIC
+GRAPH = PCA | NEIGHBOURS | SUBSPACE | {"search": one_of("exact", "approximate")}
+DIRECTIONS: Checks = {"orthogonal": flag, "unit_length": flag}
+PATCHES = GRAPH | {"include_self": flag}
+EDGES = GRAPH | DIRECTIONS | {"supervised": flag}
+MAPPED_LLE = NEIGHBOURS | DIMENSION | GAMMA | RIDGE
+TANGENTS: Checks = {"n_tangents": at_least(0), "alignment": NOT_NEGATIVE, "orthogonal": flag}
+POLYNOMIAL: Checks = {
+    "n_neighbors": at_least(1, "auto"),
+    "degree": at_least(0),
+    "reconstruct_training": flag,
+    "max_variance": UP_TO_ONE,
+}
+BOTH = ("pca", "graph")
+
+# fmt: off
+METHODS = {spec.name: spec for spec in [
+    MethodSpec("baseline", "methods.subspace.baseline", METRIC, "Baseline"),
+    MethodSpec("pca", "methods.subspace.pca", SUBSPACE, "PCA", projects=True, stages=("pca",)),
+    MethodSpec("kpca", "methods.subspace.kpca", SUBSPACE | GAMMA, "KPCA",
+               projects=True, dense=True),
+    MethodSpec("mla", "methods.subspace.mla", MAPPED_LLE | METRIC, "MLA",
+               projects=True, dense=True),
+
+    MethodSpec("lltsa", "methods.alignment.lltsa", PATCHES | RIDGE | DIRECTIONS, "LLTSA",
+               projects=True, stages=BOTH),
+    MethodSpec("ltsa", "methods.alignment.ltsa", PATCHES, "LTSA", projects=True, stages=BOTH),
+    MethodSpec("lpp", "methods.graph.lpp", EDGES, "LPP", projects=True, stages=BOTH),
+    MethodSpec("npe", "methods.graph.npe", EDGES, "NPE", projects=True, stages=BOTH),
+
+    MethodSpec("lda", "methods.discriminant.lda", PCA | SUBSPACE, "LDA",
+               projects=True, stages=("pca",)),
+    MethodSpec("dcv", "methods.discriminant.dcv", METRIC, "DCV", projects=True),
+    MethodSpec("dlltsa", "methods.discriminant.dlltsa", NEIGHBOURS | TANGENTS | RIDGE | SUBSPACE,
+               "DLLTSA", projects=True),
+    MethodSpec("shrinkage_lda", "methods.discriminant.shrinkage_lda",
+               SUBSPACE | {"shrinkage": UP_TO_ONE}, "ShrinkageLDA", projects=True),
+    MethodSpec("kernel_ridge", "methods.discriminant.kernel_ridge", GAMMA | RIDGE, "KernelRidge",
+               dense=True),
+
+    MethodSpec("modular_pca", "methods.image.modular_pca", DIMENSION | {"blocks": COUNT},
+               "ModularPCA", projects=True),
+    MethodSpec("2dpca", "methods.image.pca_2d", DIMENSION, "TwoDPCA", projects=True),
+    MethodSpec("b2dpca", "methods.image.bilateral_pca_2d", DIMENSION, "B2DPCA", projects=True),
+    MethodSpec("k2dpca", "methods.image.kernel_pca_2d", DIMENSION | GAMMA | {"landmarks": COUNT},
+               "K2DPCA", projects=True),
+    MethodSpec("super_resolution", "methods.image.super_resolution",
+               DIMENSION | GAMMA | RIDGE | {"factor": COUNT}, "SuperResolution",
+               projects=True, dense=True),
+
+    MethodSpec("ndane", "methods.reconstruction.ndane", POLYNOMIAL | RIDGE, "NDANE"),
+    MethodSpec("crc", "methods.reconstruction.crc", {"ridge": POSITIVE}, "CRC"),
+    MethodSpec("nearest_manifold", "methods.reconstruction.nearest_manifold", MAPPED_LLE,
+               "NearestManifold", dense=True),
+
+    MethodSpec("auto", "evaluation.auto", chooses=True),
+]}
+# fmt: on

@@ -1,0 +1,67 @@
+"""What is declared about a method, and about a step of preprocessing."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from importlib import import_module
+from types import ModuleType
+from typing import Any
+
+from tangentlab.catalogue.values import Check, Value
+
+
+@dataclass(frozen=True)
+class MethodSpec:
+    """The configuration's keys, the estimator's checks and the plan's jobs all follow from this.
+
+    module: within the package, as `tangentlab.methods` describes it.
+    estimator: the name of its scikit-learn class.
+    stages: which of `pca` and `graph` it draws on.
+    dense: whether it holds a matrix over all pairs of samples.
+    chooses: whether its module gives a `Lineup` of recipes and other methods, in place of a fit.
+    """
+
+    name: str
+    module: str
+    settings: Mapping[str, Check] = field(default_factory=dict)
+    estimator: str | None = None
+    projects: bool = False
+    stages: tuple[str, ...] = ()
+    dense: bool = False
+    chooses: bool = False
+
+    def load(self) -> ModuleType:
+        return import_module(f"tangentlab.{self.module}")
+
+
+@dataclass(frozen=True)
+class StepSpec:
+    """What `key: value` under `preprocess` does.
+
+    value: a word, or the check of a value that is then the function's second argument.
+    function: within the package. It maps a batch of samples to the same samples, changed.
+    kinds: the kinds of data that it suits; with none, it suits all.
+    learns: the function takes a fold's training rows instead, and gives an `Embedding`.
+    copies: the function gives a list of further training batches instead.
+    describes: whether what it gives are features, and no longer images.
+    """
+
+    key: str
+    value: str | Check
+    function: str
+    kinds: tuple[str, ...] = ()
+    learns: bool = False
+    copies: bool = False
+    describes: bool = False
+
+    @property
+    def name(self) -> str:
+        return f"{self.key}={self.value}" if isinstance(self.value, str) else self.key
+
+    @property
+    def module(self) -> str:
+        return self.function.rpartition(".")[0]
+
+    def load(self, value: Value) -> Callable[[Any], Any]:
+        module, _, name = f"tangentlab.{self.function}".rpartition(".")
+        function = getattr(import_module(module), name)
+        return function if isinstance(self.value, str) else lambda batch: function(batch, value)

@@ -1,0 +1,52 @@
+"""The steps of preprocessing, in the order in which they run.
+
+Steps that learn see rows of features, so they come after all that need more than that.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from tangentlab.catalogue.specs import StepSpec
+from tangentlab.catalogue.values import Value, image_size, one_of
+from tangentlab.errors import InputError
+
+IMAGES = ("images",)
+
+# fmt: off
+STEPS = [
+    StepSpec("size", image_size, "prepare.images.resize.resized", IMAGES),
+    StepSpec("illumination", "tan_triggs", "prepare.images.illumination.tan_triggs", IMAGES),
+    StepSpec("illumination", "equalize", "prepare.images.illumination.equalize", IMAGES),
+    StepSpec("augment", "mirror", "prepare.images.augment.mirrored", IMAGES, copies=True),
+    StepSpec("augment", "shift", "prepare.images.augment.shifted", IMAGES, copies=True),
+    StepSpec("augment", "both", "prepare.images.augment.both", IMAGES, copies=True),
+    StepSpec("features", "gradients", "prepare.images.descriptors.gradients", IMAGES,
+             describes=True),
+    StepSpec("features", "gabor", "prepare.images.descriptors.gabor", IMAGES, describes=True),
+    StepSpec("features", "texture", "prepare.images.descriptors.texture", IMAGES, describes=True),
+    StepSpec("normalize", "unit", "prepare.scaling.unit_length"),
+    StepSpec("normalize", "standard", "prepare.scaling.standardised", learns=True),
+]
+# fmt: on
+
+KEYS = list(dict.fromkeys(step.key for step in STEPS))
+
+
+def no_step(key: str) -> str:
+    """The value with which a key does nothing."""
+    return "pixels" if key == "features" else "none"
+
+
+def check_of(key: str) -> Callable[[Any], Value]:
+    values = [step.value for step in STEPS if step.key == key]
+    words = [value for value in values if isinstance(value, str)]
+    return next((value for value in values if callable(value)), one_of(no_step(key), *words))
+
+
+def step_for(key: str, value: Value) -> StepSpec | None:
+    if value in (None, no_step(key)):
+        return None
+    for step in STEPS:
+        if step.key == key and (step.value == value or callable(step.value)):
+            return step
+    raise InputError(f"there is no step {key}: {value} here. Upgrade tangentlab.")

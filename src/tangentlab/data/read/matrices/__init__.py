@@ -1,0 +1,1 @@
+"""Reading MATLAB, NumPy, HDF5 and IDX files."""

@@ -1,0 +1,92 @@
+"""Samples for a trained model, in whatever form they are handed over."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tangentlab.config.source import Source
+from tangentlab.data.dataset import Dataset, Index, numbered, require_finite, text
+from tangentlab.data.formats import READING, format_of
+from tangentlab.data.kinds import Kind, positions
+from tangentlab.data.read import as_declared, read_dataset
+from tangentlab.data.read.images.samples import decoded
+from tangentlab.data.read.matrices.samples import from_values
+from tangentlab.data.read.members import is_archive, loose
+from tangentlab.errors import InputError, first_few, located
+
+
+def new_samples(given: Any, like: Kind, reading: Mapping[str, Any]) -> list[Dataset]:
+    """The samples in the training data's layout, in as many parts as they came in."""
+    if unknown := [key for key in reading if key not in READING]:
+        raise InputError(
+            f"{first_few(unknown)} is not a key for reading. Use {', '.join(READING)}."
+        )
+    source = Source(**reading)
+
+    def conformed(new: Dataset) -> Dataset:
+        require_finite(new)
+        return Dataset(like.conform(as_declared(new, source)), new.index, like)
+
+    given = [given] if isinstance(given, str | os.PathLike) else given
+    if not (isinstance(given, list | tuple) and given and isinstance(given[0], str | os.PathLike)):
+        if source.eyes:
+            raise InputError("`eyes` finds images by their files' names. Give paths.")
+        return [conformed(_in_memory(given, like, bool(source.column_major)))]
+    parts = []
+    for are_images, group in groupby(map(Path, given), _is_image_file):
+        paths = list(group)
+        if are_images:
+            new = decoded(loose(paths), Index([str(path) for path in paths]), source, like)
+            with located(paths[0]):
+                parts.append(conformed(new))
+            continue
+        for path in paths:
+            new = read_dataset(replace(source, path=[str(path)]), like)
+            if len(given) > 1:
+                ids = [f"{path}/{name}" for name in new.index.ids]
+                new = replace(new, index=replace(new.index, ids=ids))
+            with located(path):
+                parts.append(conformed(new))
+    return parts
+
+
+def _is_image_file(path: Path) -> bool:
+    with located(path):
+        return (
+            os.access(path, os.R_OK)
+            and path.is_file()
+            and not is_archive(path)
+            and format_of(path) == "images"
+        )
+
+
+def _in_memory(given: Any, like: Kind, column_major: bool) -> Dataset:
+    if hasattr(given, "columns") and like.columns:
+        names = list(given.columns)
+        given = given[[names[at] for at in positions(like.columns, [text(name) for name in names])]]
+    elif hasattr(given, "to_frame") and like.columns:
+        return _in_memory(given.to_frame().T, like, column_major)
+    if isinstance(given, list | tuple) and given and np.ndim(given[0]) > 1:
+        return from_values(given, Index(numbered(len(given))))
+    values = _numbers(given.toarray() if hasattr(given, "toarray") else given)
+    one_grey = values.shape == like.image and values.shape[1] != like.n_values
+    one_colour = values.ndim == 3 and like.image and values.shape[2] in {3, 4} - {like.image[1]}
+    if values.ndim == 1 or one_grey or one_colour:
+        values = values[None]
+    return from_values(values, Index(numbered(len(values))), column_major)
+
+
+def _numbers(given: Any) -> np.ndarray:
+    try:
+        values = np.asarray(given)
+        values = values if values.dtype.kind in "biufc" else values.astype(float)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"the samples are not all numbers ({error}). Give numbers only.") from None
+    if not values.ndim or not values.size or values.dtype.kind == "c":
+        raise InputError("there are no samples of real numbers here. Give at least one.")
+    return values

@@ -1,0 +1,40 @@
+"""What `auto` tries on images."""
+
+from tangentlab.catalogue.values import Settings
+from tangentlab.data.kinds.images import Images
+from tangentlab.evaluation.auto import KERNEL_SAMPLES, SCATTER_SIDE, Contenders, by_likeness
+from tangentlab.fitting.training import Shape
+from tangentlab.prepare.recipe import Recipe
+
+PIXELS = 40 * 40
+AUGMENTED = 3000  # images; a larger data set gets no copies
+FEW_PER_CLASS = 20  # past this, copies add time and no accuracy
+OUTLINES: list[Settings] = [
+    {"features": "texture", "augment": "both"},
+    {"features": "texture", "augment": "shift"},
+    {"illumination": "tan_triggs", "features": "gradients"},
+    {"features": "texture"},
+    {"augment": "both"},
+    {"illumination": "equalize"},
+    {},
+]
+
+
+def outlines(kind: Images, n_samples: int) -> list[Settings]:
+    affordable = (each for each in OUTLINES if "augment" not in each or n_samples <= AUGMENTED)
+    return [{"size": kind.at_most(PIXELS)} | each for each in affordable]
+
+
+def contenders(recipe: Recipe, shape: Shape) -> Contenders:
+    if recipe.n_copies and min(shape.class_sizes) // (1 + recipe.n_copies) > FEW_PER_CLASS:
+        return
+    if shape.rank <= SCATTER_SIDE:
+        yield "shrinkage_lda", {"shrinkage": [0.3, 0.1]}
+    if recipe.n_copies:
+        return
+    if shape.rank <= SCATTER_SIDE:
+        yield "dlltsa", {"ridge": [0.3]}
+    if shape.n_samples <= KERNEL_SAMPLES:
+        yield "kernel_ridge", {"gamma": [1.0, 0.25], "ridge": [0.01]}
+    if (recipe["illumination"], recipe["features"]) == ("none", "pixels"):
+        yield from by_likeness(shape)

@@ -1,0 +1,38 @@
+"""A method between its PCA step and its matching."""
+
+from types import ModuleType
+
+from tangentlab.catalogue.values import Settings
+from tangentlab.fitting.matching import Nearest
+from tangentlab.fitting.recogniser import Recogniser
+from tangentlab.fitting.training import Training
+from tangentlab.numerics.learned import Linear
+from tangentlab.numerics.parallel import serial_blas
+
+
+def pca_step(training: Training, settings: Settings) -> tuple[Linear | None, Training]:
+    """`pca=None` keeps every direction, which only centres and rotates the samples."""
+    if "pca" not in settings:
+        return None, training
+    return training.reduced(settings["pca"], settings.get("search", "exact"))
+
+
+def method_step(method: ModuleType, reduced: Training, settings: Settings) -> Recogniser:
+    own = {
+        name: value for name, value in settings.items() if name not in ("pca", "search", "metric")
+    }
+    return Recogniser.of(method.fit(reduced, **own))
+
+
+def matching_step(fitted: Recogniser, reduced: Training, settings: Settings) -> Recogniser:
+    if "metric" not in settings or reduced.labels is None:
+        return fitted
+    gallery = fitted.transform(reduced.samples)
+    return Recogniser(fitted.steps, Nearest(gallery, reduced.labels, settings["metric"]))
+
+
+@serial_blas
+def learn(method: ModuleType, training: Training, settings: Settings) -> Recogniser:
+    """All three steps, for one choice of settings."""
+    axes, reduced = pca_step(training, settings)
+    return matching_step(method_step(method, reduced, settings), reduced, settings).after_axes(axes)

@@ -1,0 +1,83 @@
+"""Everything that a fit has learned, and how its distances become an answer."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tangentlab.numerics.arrays import Array, Ints
+from tangentlab.numerics.learned import Classifier, Embedding, Learned, Linear
+
+TIED = 1e-9
+UNKNOWN = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Recogniser(Embedding, Classifier):
+    """Embeddings, one after another, and then a classifier. Unlabelled data gets none.
+
+    threshold: a sample whose `strangeness` reaches it belongs to no known class.
+    """
+
+    steps: tuple[Embedding, ...] = ()
+    classifier: Classifier | None = None
+    threshold: float | None = None
+
+    @classmethod
+    def of(cls, learned: Learned) -> "Recogniser":
+        if isinstance(learned, Recogniser):
+            return learned
+        if isinstance(learned, Embedding):
+            return cls((learned,))
+        assert isinstance(learned, Classifier)
+        return cls((), learned)
+
+    def after(self, *first: Embedding) -> "Recogniser":
+        return replace(self, steps=(*first, *self.steps))
+
+    def after_axes(self, axes: Linear | None) -> "Recogniser":
+        """Put the PCA step in front. Two linear maps in a row become one."""
+        match axes, self.steps:
+            case Linear(), (Linear() as second, *rest) if not second.mean.any():
+                both = Linear(axes.mean, second.components @ axes.components, second.eigenvalues)
+                return replace(self, steps=(both, *rest))
+        return self.after(axes) if axes else self
+
+    def transform(self, samples: Array) -> Array:
+        for step in self.steps:
+            samples = step.transform(samples)
+        return samples
+
+    def distances(self, samples: Array) -> Array:
+        assert self.classifier is not None
+        return self.classifier.distances(self.transform(samples))
+
+    def answer(self, samples: Array) -> tuple[Ints, Array]:
+        """Each sample's class or UNKNOWN, and the nearest class's margin over the next."""
+        distances = self.distances(samples)
+        nearest = closest(distances)
+        if self.threshold is not None:
+            nearest[strangeness(distances) >= self.threshold] = UNKNOWN
+        return nearest, margins(distances)
+
+
+def closest(distances: Array) -> Ints:
+    """Each row's nearest class. Of classes that differ only by rounding, the first."""
+    least = distances.min(axis=1, keepdims=True)
+    return np.argmax(distances <= least + TIED * np.abs(least), axis=1)
+
+
+def margins(distances: Array) -> Array:
+    """How much farther the second class is than the first."""
+    if distances.shape[1] == 1:
+        return np.full(len(distances), np.inf)
+    two = np.partition(distances, 1, axis=1)
+    return two[:, 1] - two[:, 0]
+
+
+def strangeness(distances: Array) -> Array:
+    """The nearest class's distance over the next one's: near 1 where no class stands out.
+
+    A ratio has no scale, so a threshold on it carries over from one fit to another.
+    """
+    two = np.partition(distances, 1, axis=1)
+    return np.divide(two[:, 0], two[:, 1], out=np.ones(len(two)), where=two[:, 1] > 0)

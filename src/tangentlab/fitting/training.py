@@ -1,0 +1,122 @@
+"""A training set, with the work that the candidates of a grid share."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import numpy as np
+
+from tangentlab.errors import InputError
+from tangentlab.numerics.approximate import approximate_others
+from tangentlab.numerics.arrays import Array, Ints
+from tangentlab.numerics.learned import Linear
+from tangentlab.numerics.neighbours import nearest_others
+from tangentlab.numerics.principal import Eigenpairs, eigenpairs, principal_axes
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Shape:
+    """All that a default or a check may know of the data: counts, and no sample."""
+
+    n_samples: int
+    n_features: int
+    class_sizes: tuple[int, ...] = ()
+    image: tuple[int, int] | None = None
+
+    @property
+    def n_classes(self) -> int:
+        return len(self.class_sizes)
+
+    @property
+    def rank(self) -> int:
+        """The most directions in which the samples can vary."""
+        return min(self.n_samples - 1, self.n_features)
+
+
+@dataclass(eq=False)
+class Training:
+    """Samples, and their classes numbered from 0 without gaps.
+
+    `eigenpairs` and `graph` are computed when first needed, unless a stage has stored them;
+    `reduced_graphs` holds the stored graphs of the PCA coordinates, by their `graph_name`.
+    `upcoming` lists the values of each setting that a grid will go on to ask for.
+    """
+
+    samples: Array
+    labels: Ints | None = None
+    image: tuple[int, int] | None = None
+    eigenpairs: Eigenpairs | None = None
+    graph: Ints | None = None
+    reduced_graphs: dict[str, Ints] = field(default_factory=dict)
+    search: str = "exact"
+    upcoming: dict[str, list[Any]] = field(default_factory=dict)
+    _latest: dict[Hashable, tuple[Hashable, Any]] = field(default_factory=dict, init=False)
+
+    @property
+    def shape(self) -> Shape:
+        sizes = () if self.labels is None else tuple(np.bincount(self.labels).tolist())
+        return Shape(len(self.samples), self.samples.shape[1], sizes, self.image)
+
+    @property
+    def classes(self) -> Ints:
+        """The labels, for a method that cannot do without."""
+        if self.labels is None:
+            raise InputError("this method needs labels, and the data has none. Give labels.")
+        return self.labels
+
+    def shared(self, work: Callable[..., T], *args: Hashable) -> T:
+        """`work(self, *args)`, kept until `work` is asked for with other arguments."""
+        if work not in self._latest or self._latest[work][0] != args:
+            self._latest.pop(work, None)
+            self._latest[work] = args, work(self, *args)
+        return self._latest[work][1]
+
+    def of_samples(self, work: Callable[[Array], T]) -> T:
+        """`work(samples)`, shared."""
+        return self.shared(_of_samples, work)
+
+    def wanted(self, setting: str, value: int) -> tuple[int, ...]:
+        """`value`, and the others of this setting that are coming, ascending."""
+        return tuple(sorted({value, *self.upcoming.get(setting, [])}))
+
+    def principal(self, pca: float | None) -> Linear:
+        """The principal axes for a count, a share of variance, or None for all.
+
+        There are fewer than a count asks for where the samples vary in fewer directions.
+        """
+        if self.eigenpairs is None or self.eigenpairs.size_for(pca) is None:
+            self.eigenpairs = eigenpairs(self.samples, pca)
+        size = self.eigenpairs.size_for(pca)
+        assert size is not None
+        return principal_axes(self.samples, self.eigenpairs, size)
+
+    def reduced(self, pca: float | None, search: str = "exact") -> tuple[Linear, "Training"]:
+        """The PCA step, and the training set in its coordinates."""
+        axes = self.principal(pca)
+        reduced = Training(axes.transform(self.samples), self.labels, search=search)
+        reduced.upcoming, reduced.graph = self.upcoming, self.reduced_graphs.get(reduced.graph_name)
+        return axes, reduced
+
+    @property
+    def graph_name(self) -> str:
+        return f"{self.samples.shape[1]}-{self.search}"
+
+    def neighbours(self, k: int) -> Ints:
+        """Each sample's k nearest others, nearest first: (n_samples, k)."""
+        others = len(self.samples) - 1
+        if k > others:
+            raise InputError(
+                f"n_neighbors is too large for {len(self.samples)} training samples. "
+                f"Use at most {others}."
+            )
+        if self.graph is None or self.graph.shape[1] < k:
+            largest = min(self.wanted("n_neighbors", k)[-1], others)
+            search = nearest_others if self.search == "exact" else approximate_others
+            self.graph = search(self.samples, largest)
+        return self.graph[:, :k]
+
+
+def _of_samples(training: Training, work: Callable[[Array], T]) -> T:
+    return work(training.samples)

@@ -1,0 +1,1 @@
+"""Methods that align the tangent spaces of patches."""

@@ -1,0 +1,135 @@
+"""Linear local tangent space alignment (Zhang, Yang, Zhao and Ge 2007)."""
+
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from tangentlab.catalogue.values import Grid
+from tangentlab.errors import InputError
+from tangentlab.fitting.grids import check_dimension, check_rank, graph_grid
+from tangentlab.fitting.matching import METRICS
+from tangentlab.fitting.training import Shape, Training
+from tangentlab.numerics.arrays import Array, Ints
+from tangentlab.numerics.eigenproblem import directions, unit_directions, whitener
+from tangentlab.numerics.learned import Linear
+from tangentlab.numerics.parallel import sum_blocks
+from tangentlab.numerics.principal import gram
+
+
+def grid(shape: Shape, given: Grid) -> Grid:
+    defaults: Grid = {
+        "include_self": [True],
+        "ridge": [0.0],
+        "orthogonal": [False],
+        "unit_length": [False],
+        "metric": METRICS[::-1],
+    }
+    return defaults | given | graph_grid(shape, given)
+
+
+def check(
+    shape: Shape,
+    pca: float | None,
+    n_neighbors: int,
+    n_components: int,
+    include_self: bool,
+    **_: Any,
+) -> None:
+    check_dimension(shape, n_components, pca)
+    if n_neighbors < n_components + 2:
+        fewer = f", or n_components of at most {n_neighbors - 2}" if n_neighbors > 2 else ""
+        raise InputError(
+            f"n_neighbors={n_neighbors} is too small for n_components={n_components}.\n"
+            f"Use n_neighbors of at least {n_components + 2}{fewer}."
+        )
+    most = shape.n_samples - (not include_self)
+    if n_neighbors > most:
+        raise InputError(
+            f"n_neighbors={n_neighbors} is too large for n_samples={shape.n_samples}.\n"
+            f"Use n_neighbors of at most {most}."
+        )
+
+
+def fit(
+    training: Training,
+    n_neighbors: int,
+    n_components: int,
+    include_self: bool,
+    ridge: float,
+    orthogonal: bool,
+    unit_length: bool,
+) -> Linear:
+    """Steps 2 to 5 of the paper, on samples that are in PCA coordinates."""
+    check_rank(training, n_components)
+    most = min(n_neighbors - 2, training.samples.shape[1])
+    dimensions = tuple(d for d in training.wanted("n_components", n_components) if d <= most)
+    scatters = training.shared(_scatters, n_neighbors, include_self, dimensions)
+    scatter = scatters[dimensions.index(n_components)]
+    whiten, added = training.shared(_constraint, ridge)
+    if n_components < len(scatter) and np.vdot(whiten @ scatter, whiten) < 1e-18:
+        raise InputError(
+            f"every patch of n_neighbors={n_neighbors} samples is flat in {n_components} "
+            "dimensions, so any projection would do. Remove duplicate samples, or use a larger "
+            "n_neighbors."
+        )
+    # The ridge is variance that no tangent space explains, and a sample lies in k patches.
+    found = directions(scatter + n_neighbors * added, whiten, n_components, orthogonal)
+    return unit_directions(found) if unit_length else found
+
+
+def _constraint(training: Training, ridge: float) -> tuple[Array, Array]:
+    """The whitener of XᵀHX with its ridge, and the ridge as a matrix."""
+    total = gram(training.samples)
+    added = ridge * np.trace(total) / len(total) * np.eye(len(total))
+    return whitener(total + added), added
+
+
+def patch_members(training: Training, n_neighbors: int, include_self: bool) -> Ints:
+    """The samples of each patch: (n_samples, n_neighbors)."""
+    others = training.neighbours(n_neighbors - include_self)
+    return np.column_stack([np.arange(len(others)), others]) if include_self else others
+
+
+def _scatters(
+    training: Training, n_neighbors: int, include_self: bool, dimensions: tuple[int, ...]
+) -> Array:
+    members = patch_members(training, n_neighbors, include_self)
+    return alignment_scatters(training.samples, members, dimensions)
+
+
+def alignment_scatters(samples: Array, members: Ints, dimensions: tuple[int, ...]) -> Array:
+    """Sum what the patches' tangent spaces leave unexplained: XᵀBX of eq. 9, for each d.
+
+    members: (n_patches, k), rows of `samples`. dimensions: ascending.
+    Returns (len(dimensions), n_features, n_features).
+    """
+    size = min(members.shape[1], samples.shape[1])
+    # Axes count from the weakest, and dimension d leaves the first size − d unexplained.
+    edges = [0, *(size - d for d in reversed(dimensions))]
+
+    averaging = np.full((1, members.shape[1]), 1 / members.shape[1])
+
+    def block(rows: slice) -> Array:
+        patches = samples.take(members[rows], axis=0)
+        patches -= averaging @ patches
+        axes = minor_axes(patches, edges[-1])
+        bands = (axes[:, low:high].reshape(-1, samples.shape[1]) for low, high in pairwise(edges))
+        return np.stack([band.T @ band for band in bands])
+
+    row_values = members.shape[1] * max(samples.shape[1], 20)
+    # A block's rows should outnumber the features, or adding up its result is most of the work.
+    least = max(16, 2 * samples.shape[1] * len(dimensions) // members.shape[1])
+    return np.cumsum(sum_blocks(block, len(members), row_values, least), axis=0)[::-1]
+
+
+def minor_axes(patches: Array, count: int) -> Array:
+    """Each patch's weakest principal axes, weakest first, scaled by their singular values.
+
+    patches: (n_patches, k, n_features), each centred. Returns (n_patches, count, n_features).
+    """
+    if patches.shape[1] <= patches.shape[2]:
+        _, left = np.linalg.eigh(patches @ patches.mT)
+        return left[:, :, :count].mT @ patches
+    squares, right = np.linalg.eigh(patches.mT @ patches)
+    return right[:, :, :count].mT * np.sqrt(np.maximum(squares[:, :count, None], 0))

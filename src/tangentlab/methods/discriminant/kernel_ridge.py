@@ -1,0 +1,42 @@
+"""Ridge regression of the class indicators with a Gaussian kernel: a least-squares SVM."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from tangentlab.catalogue.values import Grid
+from tangentlab.fitting.classes import check_classes
+from tangentlab.fitting.training import Shape, Training
+from tangentlab.numerics import kernels
+from tangentlab.numerics.arrays import Array, squared_lengths
+from tangentlab.numerics.learned import Classifier
+
+
+def grid(shape: Shape, given: Grid) -> Grid:
+    return {"gamma": [1.0, 0.25, 3.0], "ridge": [0.1, 1.0, 0.01]} | given
+
+
+def check(shape: Shape, **_: Any) -> None:
+    check_classes(shape)
+
+
+def memory(shape: Shape, **_: Any) -> float:
+    return kernels.memory(shape.n_samples, shape.n_features)
+
+
+@dataclass(frozen=True, eq=False)
+class Indicators(Classifier):
+    """A class is as far as the regression's output is from that class's indicator vector."""
+
+    regression: kernels.Radial
+
+    def distances(self, samples: Array) -> Array:
+        outputs = self.regression.transform(samples)
+        return np.sqrt(np.maximum(squared_lengths(outputs)[:, None] - 2 * outputs + 1, 0))
+
+
+def fit(training: Training, gamma: float, ridge: float) -> Indicators:
+    indicators = training.classes[:, None] == np.arange(training.shape.n_classes)
+    centres = training.of_samples(kernels.Centres)
+    return Indicators(kernels.interpolant(centres, indicators.astype(float), gamma, ridge))

@@ -1,0 +1,1 @@
+"""Projections that preserve a neighbourhood graph."""

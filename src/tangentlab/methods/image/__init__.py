@@ -1,0 +1,1 @@
+"""Methods that see a sample as a matrix of pixels."""

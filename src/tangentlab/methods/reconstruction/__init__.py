@@ -1,0 +1,1 @@
+"""Classifiers that ask which class reconstructs a sample best."""

@@ -1,0 +1,1 @@
+"""The nearest neighbour, as it is or in a subspace that is learned without labels."""

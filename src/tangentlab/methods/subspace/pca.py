@@ -1,0 +1,25 @@
+"""Principal component analysis: eigenfaces."""
+
+from typing import Any
+
+from tangentlab.catalogue.values import Grid
+from tangentlab.fitting.grids import LARGEST_DEFAULT_PCA, check_dimension, dimension_ladder
+from tangentlab.fitting.matching import METRICS
+from tangentlab.fitting.training import Shape, Training
+from tangentlab.numerics.learned import Linear
+
+
+def grid(shape: Shape, given: Grid) -> Grid:
+    dimensions = dimension_ladder(min(shape.rank, LARGEST_DEFAULT_PCA))
+    defaults: Grid = {"n_components": dimensions, "metric": METRICS}
+    return defaults | given
+
+
+def check(shape: Shape, n_components: int, **_: Any) -> None:
+    check_dimension(shape, n_components)
+
+
+def fit(training: Training, n_components: int) -> Linear:
+    """An inner fold may vary in fewer directions than `n_components`; it then keeps them all."""
+    largest = training.wanted("n_components", n_components)[-1]
+    return training.shared(Training.principal, largest).head(n_components)

@@ -1,0 +1,1 @@
+"""The model to keep, and its file."""

@@ -1,0 +1,69 @@
+"""A trained model: preprocessing, projection and classifier."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tangentlab.catalogue.methods import METHODS
+from tangentlab.catalogue.values import Settings
+from tangentlab.data.read.new_samples import new_samples
+from tangentlab.errors import InputError
+from tangentlab.fitting.recogniser import Recogniser
+from tangentlab.numerics.arrays import Array
+from tangentlab.prepare.recipe import Recipe
+from tangentlab.progress import with_bar
+
+BATCH = 256
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """recipe: it knows what the training samples looked like, and makes `n_features` of each.
+
+    Its methods take as `samples` an array, a list of images, a data frame, a path or a list of
+    paths; and as `reading` the keys of a `datasets` entry, such as `eyes` or `sheet`.
+    """
+
+    method: str
+    params: Settings
+    classes: list[str]
+    recipe: Recipe
+    n_features: int
+    recogniser: Recogniser
+
+    def transform(self, samples: Any, **reading: Any) -> Array:
+        """The samples' coordinates: (n_samples, n_components)."""
+        batches = self.batches(samples, **reading)
+        return np.concatenate([self.coordinates(features) for _, features in batches])
+
+    def predict(self, samples: Any, **reading: Any) -> NDArray[np.str_]:
+        """Each sample's class, or "unknown" where an open-set model rejects it."""
+        batches = self.batches(samples, **reading)
+        return np.concatenate([self.answer(features)[0] for _, features in batches])
+
+    def batches(self, samples: Any, **reading: Any) -> Iterator[tuple[list[str], Array]]:
+        """Names and features, a batch at a time. All input is checked before the first."""
+        parts = new_samples(samples, self.recipe.kind, reading)
+        steps = [(part, start) for part in parts for start in range(0, len(part.index), BATCH)]
+        for part, start in with_bar(steps, len(steps), "batches"):
+            rows = slice(start, start + BATCH)
+            yield part.index.ids[rows], self.recipe.apply(part.samples[rows])
+
+    def coordinates(self, features: Array) -> Array:
+        method = self.params.get("method", self.method)
+        if method in METHODS and not METHODS[method].projects:
+            raise InputError(
+                f"{method} classifies without projecting, so it gives no coordinates. "
+                "Use predict, or a model such as lltsa."
+            )
+        return self.recogniser.transform(features)
+
+    def answer(self, features: Array) -> tuple[NDArray[np.str_], Array]:
+        """Each sample's class, and its margin over the next class."""
+        if not self.classes:
+            raise InputError("this model was trained without labels. Use transform, not predict.")
+        answers, margins = self.recogniser.answer(features)
+        return np.array([*self.classes, "unknown"])[answers], margins

@@ -1,0 +1,1 @@
+"""Arrays in, arrays out: what several methods compute with. Rows are samples."""

@@ -1,0 +1,49 @@
+"""What fitting leaves behind.
+
+Each is a frozen dataclass of arrays, plain values and others of its kind, which
+`tangentlab.model.parts` writes field by field. The fields' names are thus part of the model format.
+"""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+from tangentlab.numerics.arrays import Array
+from tangentlab.numerics.parallel import stack_blocks
+
+
+class Learned:
+    """Anything that a model file may hold."""
+
+
+class Embedding(Learned, ABC):
+    @abstractmethod
+    def transform(self, samples: Array) -> Array:
+        """Returns (n_samples, n_components)."""
+
+
+class Classifier(Learned, ABC):
+    @abstractmethod
+    def distances(self, samples: Array) -> Array:
+        """How far each sample is from each class: (n_samples, n_classes)."""
+
+
+@dataclass(frozen=True, eq=False)
+class Linear(Embedding):
+    """y = components (x − mean). `eigenvalues` are those of the problem that gave the rows."""
+
+    mean: Array
+    components: Array
+    eigenvalues: Array | None = None
+
+    def transform(self, samples: Array) -> Array:
+        return stack_blocks(
+            lambda rows: (samples[rows] - self.mean) @ self.components.T,
+            len(samples),
+            samples.shape[1],
+            min_rows=128,
+        )
+
+    def head(self, n_components: int) -> "Linear":
+        """The same map, cut to its first components."""
+        eigenvalues = None if self.eigenvalues is None else self.eigenvalues[:n_components]
+        return Linear(self.mean, self.components[:n_components], eigenvalues)

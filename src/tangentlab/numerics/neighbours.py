@@ -1,0 +1,87 @@
+"""Exact nearest neighbours, with ties settled by position.
+
+Distances that agree to eight digits count as tied, so rounding never decides an order.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tangentlab.numerics.arrays import Array, Ints
+from tangentlab.numerics.distances import GEMM_ROWS, Points
+from tangentlab.numerics.parallel import stack_blocks
+
+INDEX_BITS = 25
+INDEX_MASK = (1 << INDEX_BITS) - 1
+TREE_FEATURES = 10  # up to here a k-d tree beats comparing all pairs
+TREE_SAMPLES = 1000  # and from here it repays its import
+
+
+def _sort_keys(squares: Array, indices: Ints) -> NDArray[np.int64]:
+    """Overwrite the last bits of each distance with its index: one sort then orders both."""
+    keys = squares.view(np.int64)
+    keys += 1 << (INDEX_BITS - 1)
+    keys &= ~INDEX_MASK
+    keys |= indices
+    return keys
+
+
+def smallest(squares: Array, k: int) -> Ints:
+    """Columns of each row's k smallest squared distances, nearest first. Destroys `squares`."""
+    keys = _sort_keys(squares, np.arange(squares.shape[-1]))
+    if k < keys.shape[-1]:
+        keys.partition(k - 1, axis=-1)
+    return np.sort(keys[..., :k], axis=-1) & INDEX_MASK
+
+
+def nearest(points: Array, queries: Array, k: int) -> Ints:
+    """The k points nearest to each query, nearest first: (n_queries, k)."""
+    if points.shape[1] <= TREE_FEATURES and min(len(points), len(queries)) >= TREE_SAMPLES:
+        return _nearest_by_tree(points, queries, k)
+    prepared = Points(points)
+    return stack_blocks(
+        lambda rows: smallest(prepared.squared_distances(queries[rows]), k),
+        len(queries),
+        len(points),
+        GEMM_ROWS,
+    )
+
+
+def nearest_others(points: Array, k: int) -> Ints:
+    """Each point's k nearest other points, nearest first: (n_points, k)."""
+    return without_self(nearest(points, points, k + 1))
+
+
+def without_self(found: Ints) -> Ints:
+    """Take point i out of row i. Where its duplicates have crowded it out, take the last."""
+    if np.array_equal(found[:, 0], np.arange(len(found))):
+        return found[:, 1:]
+    own = found == np.arange(len(found))[:, None]
+    own[:, -1] |= ~own.any(axis=1)
+    return found[~own].reshape(len(found), -1)
+
+
+def _nearest_by_tree(points: Array, queries: Array, k: int) -> Ints:
+    from scipy.spatial import KDTree
+
+    tree = KDTree(points, leafsize=16, balanced_tree=False, compact_nodes=False)
+
+    def search(block: Array, width: int) -> Ints:
+        """The tree settles ties as it likes, so look wider until none crosses the edge."""
+        width = min(width, len(points))
+        lengths, found = (part.reshape(len(block), width) for part in tree.query(block, width))
+        keys = _sort_keys(lengths**2, found)
+        keys.sort()
+        result = keys[:, :k] & INDEX_MASK
+        tied = np.flatnonzero(keys[:, k - 1] >> INDEX_BITS == keys[:, -1] >> INDEX_BITS)
+        if len(tied) and width < len(points):
+            distinct, copies = np.unique(block[tied], axis=0, return_inverse=True)
+            result[tied] = search(distinct, 2 * width)[copies]
+        return result
+
+    # In the tree's own order, each query walks the branches that the last one left in the cache.
+    order = tree.indices if queries is points else np.arange(len(queries))
+    found = np.empty((len(queries), k), dtype=np.intp)
+    found[order] = stack_blocks(
+        lambda rows: search(queries[order[rows]], k + 1), len(queries), 20 * k
+    )
+    return found

@@ -1,0 +1,105 @@
+"""Threads that leave no trace in the result.
+
+BLAS is held to one thread, and work is cut into blocks whose size follows from the data alone.
+Sums are added in block order, so one core and many give the same bits.
+"""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ContextDecorator
+from functools import cached_property, reduce
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
+
+from tangentlab.numerics.arrays import Array
+from tangentlab.progress import tracked
+
+T = TypeVar("T")
+Scalar = TypeVar("Scalar", bound=np.generic)
+
+BLOCK_VALUES = 2**18  # 2 MB of doubles: a block and its temporaries stay in the cache
+
+# glibc hands freed blocks back to the kernel unless it has seen a larger one come and go, and
+# faulting their pages in again costs a third of a sweep's time. This one is never touched.
+np.empty(30 * 2**20, dtype=np.uint8)
+
+
+class _SerialBlas(ContextDecorator):
+    """Holds BLAS to one thread. `workers` is the number that it was allowed before."""
+
+    def __init__(self) -> None:
+        self.workers = 1
+        self._depth = 0
+        self._lock = threading.Lock()
+
+    @cached_property
+    def _blas(self) -> Any:
+        return ThreadpoolController().select(user_api="blas")
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if self._depth == 0:
+                libraries = self._blas.lib_controllers
+                self.workers = min((library.num_threads for library in libraries), default=1)
+                self._limit = self._blas.limit(limits=1)
+            self._depth += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._depth -= 1
+            if self._depth == 0:
+                self._limit.restore_original_limits()
+
+
+serial_blas = _SerialBlas()
+
+
+def in_blocks(
+    work: Callable[[slice], T], n_rows: int, row_values: int, min_rows: int = 1
+) -> Iterator[T]:
+    """Yield `work` of each block of rows, in order. One row takes `row_values` numbers."""
+    step = max(min_rows, BLOCK_VALUES // max(row_values, 1))
+    blocks = [slice(start, min(start + step, n_rows)) for start in range(0, n_rows or 1, step)]
+    caller = getattr(work, "__qualname__", "").partition(".<")[0]
+    return tracked(_results(work, blocks), len(blocks), f"blocks of {caller}")
+
+
+def _results(work: Callable[[slice], T], blocks: list[slice]) -> Iterator[T]:
+    with serial_blas:
+        workers = min(serial_blas.workers, len(blocks))
+        if workers == 1 or threading.current_thread().name.startswith(__name__):
+            yield from map(work, blocks)
+            return
+        with ThreadPoolExecutor(workers, thread_name_prefix=__name__) as pool:
+            pending: deque[Future[T]] = deque()
+            for block in blocks:
+                pending.append(pool.submit(work, block))
+                if len(pending) > 4 * workers:
+                    yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()
+
+
+def stack_blocks(
+    work: Callable[[slice], NDArray[Scalar]], n_rows: int, row_values: int, min_rows: int = 1
+) -> NDArray[Scalar]:
+    """The blocks' results, one under the other."""
+    filled = 0
+    for part in in_blocks(work, n_rows, row_values, min_rows):
+        if filled == 0:
+            stacked = np.empty((n_rows, *part.shape[1:]), part.dtype)
+        stacked[filled : filled + len(part)] = part
+        filled += len(part)
+    return stacked
+
+
+def sum_blocks(
+    work: Callable[[slice], Array], n_rows: int, row_values: int, min_rows: int = 1
+) -> Array:
+    """The sum of the blocks' results."""
+    return reduce(np.ndarray.__iadd__, in_blocks(work, n_rows, row_values, min_rows))

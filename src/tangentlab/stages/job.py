@@ -1,0 +1,69 @@
+"""What a running stage knows of its job, and how it hands in its work."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import h5py
+
+from tangentlab import __version__
+from tangentlab.errors import InputError
+from tangentlab.files import remove_drafts
+from tangentlab.model import hdf5
+from tangentlab.planning.digests import PACKAGE, Digests, checksum
+from tangentlab.planning.jobs import of_inputs, results_of
+from tangentlab.planning.receipts import Receipt, revoke
+
+
+@dataclass
+class RunningJob:
+    """A stage may add to `products`, and leave `facts` by which later jobs are sized.
+
+    reason: why it runs again. versions: of the libraries, as planning found them.
+    """
+
+    output: Path
+    where: str
+    reason: str | None
+    fingerprint: dict[str, str]
+    products: list[Path]
+    versions: dict[str, str]
+    memory_gb: float | None
+    keep_going: bool
+    facts: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def results(self) -> Path:
+        return results_of(self.output)
+
+    def begin(self, inputs: list[Path]) -> None:
+        self._code = Digests().code()  # now, so that an edit during the job counts as one after it
+        revoke(self.output)
+        for path in (self.output, *self.products):
+            remove_drafts(path)
+        receipts = {path: Receipt.of(path) for path in inputs}
+        for path, receipt in receipts.items():
+            if receipt.damaged(path):
+                revoke(path)
+                raise InputError(f"{path} was damaged. Run again, and it is recomputed.")
+        if of_inputs([receipts[path].fingerprint for path in inputs]) != self.fingerprint["inputs"]:
+            raise InputError("data or settings changed during this run. Start it again.")
+        self._used = {(name, state) for each in receipts.values() for name, state in each.used}
+
+    @contextmanager
+    def create(self) -> Iterator[h5py.File]:
+        """The job's file, to be written last: with it the job is done, and gets its receipt."""
+        with hdf5.create(self.output) as file:
+            file.attrs.update(fingerprint=json.dumps(self.fingerprint), tangentlab=__version__)
+            yield file
+        sources = {getattr(module, "__file__", None) for module in list(sys.modules.values())}
+        self._used |= {item for item in self._code.items() if str(PACKAGE / item[0]) in sources}
+        self._used |= {item for item in self.versions.items() if item[0] in sys.modules}
+        written = (self.output, *self.products)
+        files = {str(path.relative_to(self.results)): checksum(path) for path in written}
+        Receipt(self.fingerprint, sorted(map(list, self._used)), files, self.facts).write(
+            self.output
+        )

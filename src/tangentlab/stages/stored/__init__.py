@@ -1,0 +1,1 @@
+"""The cached files that more than one stage reads."""

@@ -1,0 +1,42 @@
+"""The file that `split` writes."""
+
+from pathlib import Path
+
+import h5py
+import numpy as np
+
+from tangentlab.evaluation.splits import Split
+from tangentlab.model import hdf5
+from tangentlab.numerics.arrays import Ints
+
+FINAL = "final"  # the split that trains the model to keep
+
+
+def write_splits(
+    file: h5py.File, splits: list[Split], final: Split, classes: list[str], labels: Ints | None
+) -> None:
+    file.attrs["count"] = len(splits)
+    file["smallest"] = min((split.train for split in splits), key=len)
+    hdf5.put_json(file, "classes", classes)
+    if labels is not None:
+        file["labels"] = labels
+    for name, split in [*enumerate(splits), (FINAL, final)]:
+        for part, rows in vars(split).items():
+            file[f"splits/{name}/{part}"] = rows.astype(np.int32)
+
+
+class StoredSplits:
+    """smallest: of the training parts. Its size sets the grid, so that all splits have the same."""
+
+    def __init__(self, path: Path) -> None:
+        self._file = file = hdf5.read(path)
+        self.smallest: Ints = file["smallest"][()]
+        self.classes: list[str] = hdf5.get_json(file, "classes")
+        self.labels: Ints | None = file["labels"][()] if "labels" in file else None
+
+    def __getitem__(self, name: int | str) -> Split:
+        parts = self._file[f"splits/{name}"].items()
+        return Split(**{part: rows[()].astype(np.intp) for part, rows in parts})
+
+    def numbered(self) -> list[Split]:
+        return [self[number] for number in range(self._file.attrs["count"])]
