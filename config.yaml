@@ -1,5 +1,5 @@
 # A value is fixed, a list is searched, and a setting left out is searched over a default grid.
-# docs/configuration.md lists every key.
+# docs/reference/configuration.md lists every key.
 results: results
 
 datasets:

@@ -132,7 +132,7 @@ def open_set() -> Iterator[list[str]]:
 
 
 if __name__ == "__main__":
-    publish("auto.md", "additions", ["", *PROTOCOLS, "Yale B 30"], additions())
-    publish("auto.md", "tables", ["", "`auto`", "RBF SVM"], tables())
+    publish("measurements/accuracy.md", "additions", ["", *PROTOCOLS, "Yale B 30"], additions())
+    publish("measurements/accuracy.md", "tables", ["", "`auto`", "RBF SVM"], tables())
     header = ["protocol, rate asked for", "strangers accepted", "known people accepted and named"]
-    publish("auto.md", "open-set", header, open_set())
+    publish("measurements/accuracy.md", "open-set", header, open_set())

@@ -158,4 +158,4 @@ def rows(scratch: Path) -> Iterator[list[str]]:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         header = ["input", "method", "fit", "against the peer", "apply", "workflow", "command line"]
-        publish("speed.md", "interfaces", header, rows(Path(scratch)))
+        publish("measurements/speed.md", "interfaces", header, rows(Path(scratch)))

@@ -90,5 +90,12 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         small, large = (stage_costs(Path(scratch) / str(tenth), tenth) for tenth in (True, False))
     header = ["", "time at 7,000", "peak", "time at 70,000", "peak"]
-    publish("scale.md", "stages", header, ([name, *small[name], *large[name]] for name in small))
-    publish("scale.md", "growth", ["input", "settings", "`LLTSA.fit`", "recall"], growth())
+    publish(
+        "measurements/scale.md",
+        "stages",
+        header,
+        ([name, *small[name], *large[name]] for name in small),
+    )
+    publish(
+        "measurements/scale.md", "growth", ["input", "settings", "`LLTSA.fit`", "recall"], growth()
+    )

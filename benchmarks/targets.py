@@ -157,4 +157,4 @@ def rows(scratch: Path) -> Iterator[Row]:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         header = ["work", "time", "peer", "its time", "ratio", "check"]
-        publish("speed.md", "targets", header, rows(Path(scratch)))
+        publish("measurements/speed.md", "targets", header, rows(Path(scratch)))
