@@ -74,7 +74,7 @@ def recall(points: np.ndarray, k: int) -> float:
 
 
 def growth() -> Iterator[list[str]]:
-    images = read_dataset(Source([str(FILES["train"])], labels="none")).samples
+    images = read_dataset(Source(path=[str(FILES["train"])], labels="none")).samples
     fashion = np.reshape(images, (len(images), -1)).astype(float)
     inputs = {
         "Fashion-MNIST, 60,000 × 100": (PCA(100).fit_transform(fashion), 40, 30),

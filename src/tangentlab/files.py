@@ -2,6 +2,8 @@
 
 import glob
 import os
+import sys
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -72,3 +74,12 @@ def sample_files(path: Path) -> list[tuple[str, Path]]:
 
 def _refuse(error: OSError) -> None:
     raise error
+
+
+def checksum(path: Path, size: int = sys.maxsize) -> int:
+    """Of the first `size` bytes: enough to notice damage, and far quicker than SHA-256."""
+    value = 0
+    with path.open("rb") as stream:
+        while block := stream.read(min(2**20, size - stream.tell())):
+            value = zlib.crc32(block, value)
+    return value

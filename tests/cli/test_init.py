@@ -100,7 +100,7 @@ def test_a_configuration_is_replaced_only_by_force(capsys):
 def test_run_knows_presets_and_profiles_by_name():
     arguments = run.snakemake_arguments(["--profile=slurm", "--configfile", "synthetic", "-n"])
     assert (Path(arguments[2].removeprefix("--profile=")) / "config.yaml").is_file()
-    assert Path(arguments[4]).parts[-2:] == ("presets", "synthetic.yaml")
+    assert Path(arguments[-1]).parts[-2:] == ("presets", "synthetic.yaml")
     assert "--cores" not in arguments
 
 

@@ -62,7 +62,7 @@ rule fit:
         runtime=jobs.minutes,
     params:
         stage=jobs.stage,
-        settings=settings("method", "grid", "false_accept_rate", "splits"),
+        settings=settings("entry", "false_accept_rate", "splits"),
     shell:
         "{params.stage} log={log:q} <<< {params.settings:q}"
 
@@ -87,7 +87,7 @@ rule evaluate:
         runtime=jobs.minutes,
     params:
         stage=jobs.stage,
-        settings=settings("method", "grid", "splits"),
+        settings=settings("entry", "splits"),
     shell:
         "{params.stage} log={log:q} <<< {params.settings:q}"
 
@@ -110,6 +110,6 @@ rule train:
         runtime=jobs.minutes,
     params:
         stage=jobs.stage,
-        settings=settings("method", "grid", "false_accept_rate"),
+        settings=settings("entry", "false_accept_rate"),
     shell:
         "{params.stage} log={log:q} <<< {params.settings:q}"

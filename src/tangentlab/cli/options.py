@@ -2,41 +2,9 @@
 
 import re
 from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction
-from typing import Any
+from collections.abc import Iterable
 
-from tangentlab.data.formats import READING
-
-
-def _header(value: str) -> int | str:
-    return value if value == "none" else int(value)
-
-
-def _one(metavar: str, meaning: str, **more: Any) -> dict[str, Any]:
-    return {"metavar": metavar, "help": meaning} | more
-
-
-KEYS: dict[str, dict[str, Any]] = {
-    "labels": _one("FILE", "a table or file of labels, a variable, or none"),
-    "label_pattern": _one("REGEX", "its first group, in a file's name, is the label"),
-    "group_pattern": _one("REGEX", "its first group, in a file's name, is the group"),
-    "classes": _one("GLOB", "keep these classes; may be repeated", action="append"),
-    "samples": _one("GLOB", "keep these samples; may be repeated", action="append"),
-    "eyes": _one("TABLE", "eye centres, by which faces are aligned"),
-    "aligned": {"help": "the faces are aligned by the eyes already", "action": "store_true"},
-    "variable": _one("NAME", "the variable that holds the samples"),
-    "samples_in": {"help": "where the samples lie in a matrix", "choices": ["rows", "columns"]},
-    "image_shape": _one("HxW", "rows are images of this size, or none"),
-    "column_major": {"help": "pixels are listed by column", "action": BooleanOptionalAction},
-    "label": _one("COLUMN", "the labels, or none"),
-    "id": _one("COLUMN", "the samples' names, or none"),
-    "group": _one("COLUMN", "what must not straddle training and test, or none"),
-    "features": _one("GLOB", "use only these columns; may be repeated", action="append"),
-    "ignore": _one("GLOB", "leave these columns out; may be repeated", action="append"),
-    "header": _one("ROW", "the row of column names, or none", type=_header),
-    "sheet": _one("NAME", "the sheet of a workbook"),
-    "decimal": _one("MARK", "the decimal mark: a point or a comma", choices=[".", ","]),
-    "encoding": _one("NAME", "of a table that is not UTF-8, such as cp1252 or utf-16"),
-}
+from tangentlab.config.source import KEYS, READING
 
 
 def _option(key: str) -> str:
@@ -52,11 +20,13 @@ def parser() -> ArgumentParser:
     main = ArgumentParser("tangentlab", description="Recognition by manifold learning.")
     commands = main.add_subparsers(dest="command", required=True)
 
-    def command(name: str, does: str, keys: Any) -> ArgumentParser:
+    def command(name: str, does: str, keys: Iterable[str]) -> ArgumentParser:
         added = commands.add_parser(name, help=does, description=does, argument_default=SUPPRESS)
         reading = added.add_argument_group("reading the data")
         for key in keys:
-            reading.add_argument(_option(key), **KEYS[key])
+            option = KEYS[key]["option"]
+            switch = {"help": option["help"], "action": BooleanOptionalAction}
+            reading.add_argument(_option(key), **option if option["metavar"] else switch)
         return added
 
     init = command("init", "look at the data, and write a config.yaml for it", KEYS)

@@ -20,44 +20,32 @@ def run(arguments: list[str]) -> NoReturn:
 
 
 def snakemake_arguments(arguments: list[str]) -> list[str]:
-    arguments = _with_packaged_names(arguments)
+    """Presets and profiles may go by their names. A file that is here comes first."""
     peek = ArgumentParser("tangentlab run", add_help=False, allow_abbrev=False)
-    peek.add_argument("--configfile", "--configfiles", nargs="+")
+    peek.add_argument("--configfile", "--configfiles", nargs="+", default=[])
+    peek.add_argument("--profile", type=_profile, action="append", default=[])
+    named, others = peek.parse_known_args(arguments)
+    named.configfile = list(map(_preset, named.configfile))
     peek.add_argument("--directory", "-d", default=".")
     peek.add_argument("--help", "-h", "--version", "-v", action="store_true")
-    peek.add_argument("--cores", "-c", "--jobs", "-j", "--profile", nargs="?", const="all")
-    given, _ = peek.parse_known_args(arguments)
-    if not given.help:
-        for file in given.configfile or [Path(given.directory) / "config.yaml"]:
-            check_file(file)
-    cores = [] if given.cores or "SNAKEMAKE_PROFILE" in os.environ else ["--cores", "all"]
-    return [*cores, "--snakefile", str(HOME / "Snakefile"), *arguments]
+    peek.add_argument("--cores", "-c", "--jobs", "-j", nargs="?", const="all")
+    given, _ = peek.parse_known_args(others)
+    for file in [] if given.help else named.configfile or [Path(given.directory) / "config.yaml"]:
+        check_file(file)
+    sized = given.cores or named.profile or "SNAKEMAKE_PROFILE" in os.environ
+    own = [*([] if sized else ["--cores", "all"]), "--snakefile", str(HOME / "Snakefile")]
+    files = ["--configfile", *named.configfile] if named.configfile else []
+    return [*own, *(f"--profile={profile}" for profile in named.profile), *others, *files]
 
 
-def _with_packaged_names(arguments: list[str]) -> list[str]:
-    """Replace the names of presets and profiles by their paths. A file that is here comes first."""
-    found, option = [], ""
-    for argument in arguments:
-        if argument.startswith("-"):
-            option, equals, value = argument.partition("=")
-            found.append(f"{option}={_packaged(option, value)}" if equals else argument)
-            option = "" if equals else option
-        else:
-            found.append(_packaged(option, argument))
-            option = "" if option == "--profile" else option
-    return found
+def _profile(name: str) -> str:
+    packaged = HOME / "workflow" / "profiles" / name.removeprefix("workflow/profiles/")
+    return str(packaged) if packaged.is_dir() and not Path(name).exists() else name
 
 
-def _packaged(option: str, name: str) -> str:
-    if option == "--profile" and not Path(name).exists():
-        profile = HOME / "workflow" / "profiles" / name.removeprefix("workflow/profiles/")
-        return str(profile) if profile.is_dir() else name
-    if option in ("--configfile", "--configfiles") and not Path(name).is_file():
-        presets = {file.stem: file for file in (HOME / "workflow" / "presets").glob("*.yaml")}
-        stem = name.removeprefix("workflow/presets/").removesuffix(".yaml")
-        if stem not in presets:
-            raise InputError(
-                f"{name} is neither a file nor a preset. Presets: {', '.join(sorted(presets))}."
-            )
-        return str(presets[stem])
-    return name
+def _preset(name: str) -> str:
+    presets = {file.stem: file for file in (HOME / "workflow" / "presets").glob("*.yaml")}
+    stem = name.removeprefix("workflow/presets/").removesuffix(".yaml")
+    if not Path(name).is_file() and stem not in presets:
+        raise InputError(f"{name} is neither a file nor a preset: {', '.join(sorted(presets))}.")
+    return name if Path(name).is_file() else str(presets[stem])

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Annotated, Any
 
 from tangentlab.catalogue import steps
@@ -29,7 +29,6 @@ Name = Annotated[str, Checked(_file_name, last=True)]
 Preprocess = Annotated[Grid, Checked(_steps)]
 
 
-@dataclass(frozen=True)
 class Published(Section):
     """A paper's figure, which the report sets beside ours."""
 
@@ -38,7 +37,6 @@ class Published(Section):
     dimension: Count | None = None
 
 
-@dataclass(frozen=True)
 class Entry(Section):
     """One entry of `methods`. grid: the values given for its method's own settings."""
 
@@ -75,7 +73,6 @@ def _named(entries: Any) -> Any:
     }
 
 
-@dataclass(frozen=True)
 class OpenSet(Section):
     """unknown_classes: the share of classes that each split keeps out of training altogether."""
 
@@ -83,13 +80,12 @@ class OpenSet(Section):
     unknown_classes: Share = 0.25
 
 
-@dataclass(frozen=True, kw_only=True)
 class Experiment(Section):
     dataset: str
     description: str | None = None
     open_set: OpenSet | None = None
     preprocess: Preprocess = field(default_factory=dict)
-    split: SplitRule = SplitRule(folds=5)  # noqa: RUF009
+    split: SplitRule = SplitRule(folds=5)
     methods: Annotated[dict[Name, Entry], Checked(_named)]
 
     @property

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Annotated, Self
 
 from tangentlab.catalogue.values import POSITIVE
@@ -12,7 +11,6 @@ from tangentlab.config.source import Source
 from tangentlab.errors import InputError, unknown
 
 
-@dataclass(frozen=True)
 class Config(Section):
     datasets: dict[str, Source]
     experiments: dict[Name, Experiment]

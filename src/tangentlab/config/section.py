@@ -1,8 +1,8 @@
 """What every section of the configuration is, and how its values are checked."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import MISSING, dataclass, fields
-from typing import Annotated, Any, ClassVar, Self, TypeVar
+from dataclasses import MISSING, dataclass, field, fields
+from typing import Annotated, Any, ClassVar, Self, TypeVar, dataclass_transform
 
 from tangentlab.catalogue.values import COUNT, SHARE, Check, Grid, Size, at_least
 from tangentlab.errors import InputError, unknown
@@ -64,9 +64,15 @@ def grid_of(values: Mapping[str, Any], checks: Mapping[str, Check]) -> Grid:
     return grid
 
 
-@dataclass(frozen=True)
+@dataclass_transform(frozen_default=True, kw_only_default=True, field_specifiers=(field,))
 class Section:
+    """Each subclass is a frozen dataclass."""
+
+    __dataclass_fields__: ClassVar[dict[str, Any]]
     __pydantic_config__: ClassVar[Any] = {"coerce_numbers_to_str": True, "allow_inf_nan": False}
+
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True, kw_only=True)(cls)
 
     @classmethod
     def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> Any:
@@ -78,7 +84,7 @@ class Section:
     @classmethod
     def gather(cls, values: Any) -> Mapping[str, Any]:
         """The fields, from the keys as they were written."""
-        return known_keys(values, (field.name for field in fields(cls)))
+        return known_keys(values, (each.name for each in fields(cls)))
 
     def checked(self) -> Self:
         """Raises InputError where the keys do not go together."""

@@ -1,7 +1,7 @@
 """An entry of `datasets`."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import field, fields
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -9,6 +9,8 @@ from tangentlab.catalogue.values import Size, at_least, image_size
 from tangentlab.config.section import Checked, Count, Listed, Section, Seed
 from tangentlab.errors import InputError
 
+IMAGES, MATRICES, TABLES = ("images",), ("matrices",), ("tables",)
+ROW = at_least(1, "none")
 FOR_ANY = {"builtin", "classes", "samples", "show_samples"}
 
 
@@ -47,10 +49,23 @@ def _shape(value: Any) -> Size | str:
 
 
 Pattern = Annotated[str, Checked(_pattern, last=True)]
+Encoding = Annotated[str, Checked(_encoding, last=True)]
+Shape = Annotated[Size | Literal["none"], Checked(_shape)]
+Row = Annotated[int | Literal["none"], Checked(ROW)]
 Builtin = Literal["digits", "wine", "breast_cancer", "iris", "swiss_roll", "s_curve"]
 
 
-@dataclass(frozen=True)
+def key(value: str, help: str, only: tuple[str, ...] = (), again: bool = False, **more: Any) -> Any:
+    """A key that is also an option of the command line. One with no `value` is a switch.
+
+    only: the formats that it applies to, if not all. again: it applies to a model's new samples.
+    """
+    about = {"option": {"metavar": value, "help": help} | more, "only": only, "again": again}
+    if more.get("action") == "append":
+        return field(default_factory=list, metadata=about)
+    return field(default=None, metadata=about)
+
+
 class Source(Section):
     path: Listed[str] = field(default_factory=list)
     builtin: Builtin | None = None
@@ -61,28 +76,32 @@ class Source(Section):
     obtain: str | None = None
     show_samples: bool = True
 
-    classes: Listed[str] = field(default_factory=list)
-    samples: Listed[str] = field(default_factory=list)
-    labels: str | None = None
-    label_pattern: Pattern | None = None
-    group_pattern: Pattern | None = None
-    eyes: str | None = None
-    aligned: bool = False
+    # fmt: off
+    classes: Listed[str] = key("GLOB", "keep these classes", action="append")
+    samples: Listed[str] = key("GLOB", "keep these samples", action="append")
+    labels: str | None = key("FILE", "a table or file of labels, a variable, or none")
+    label_pattern: Pattern | None = key("REGEX", "its first group, in a file's name, is the label")
+    group_pattern: Pattern | None = key("REGEX", "its first group, in a file's name, is the group")
+    eyes: str | None = key("TABLE", "eye centres, by which faces are aligned", IMAGES, again=True)
+    aligned: bool | None = key("", "the faces are aligned by the eyes already", again=True)
 
-    variable: str | None = None
-    samples_in: Literal["rows", "columns"] | None = None
-    image_shape: Annotated[Size | Literal["none"] | None, Checked(_shape)] = None
-    column_major: bool | None = None
+    variable: str | None = key("NAME", "the variable that holds the samples", MATRICES, again=True)
+    samples_in: Literal["rows", "columns"] | None = key(
+        "AXIS", "rows or columns", MATRICES, again=True, choices=["rows", "columns"])
+    image_shape: Shape | None = key("HxW", "rows are images of this size, or none")
+    column_major: bool | None = key("", "pixels go column by column", MATRICES + TABLES, again=True)
 
-    label: str | None = None
-    id: str | None = None
-    group: str | None = None
-    features: Listed[str] = field(default_factory=list)
-    ignore: Listed[str] = field(default_factory=list)
-    header: Annotated[int | Literal["none"] | None, Checked(at_least(1, "none"))] = None
-    sheet: str | None = None
-    decimal: Literal[".", ","] | None = None
-    encoding: Annotated[str, Checked(_encoding, last=True)] | None = None
+    label: str | None = key("COLUMN", "the labels, or none")
+    id: str | None = key("COLUMN", "the samples' names, or none", again=True)
+    group: str | None = key("COLUMN", "what must not straddle training and test, or none")
+    features: Listed[str] = key("GLOB", "use only these columns", TABLES, action="append")
+    ignore: Listed[str] = key("GLOB", "leave these columns out", TABLES, action="append")
+    header: Row | None = key("ROW", "the row of names, or none", TABLES, again=True, type=ROW)
+    sheet: str | None = key("NAME", "the sheet of a workbook", again=True)
+    decimal: Literal[".", ","] | None = key(
+        "MARK", "the decimal mark: a point or a comma", again=True, choices=[".", ","])
+    encoding: Encoding | None = key("NAME", "of a table, such as cp1252 or utf-16", again=True)
+    # fmt: on
 
     @property
     def place(self) -> Path:
@@ -103,3 +122,7 @@ class Source(Section):
         if self.labels and self.label_pattern:
             raise InputError("give either labels or label_pattern.")
         return self
+
+
+KEYS = {each.name: each.metadata for each in fields(Source) if each.metadata}
+READING = [name for name, about in KEYS.items() if about["again"]]

@@ -1,6 +1,5 @@
 """An experiment's `split`."""
 
-from dataclasses import dataclass
 from typing import Self
 
 from tangentlab.config.section import Count, Section, Seed, Several, Share
@@ -18,7 +17,6 @@ GOES_WITH = {
 }
 
 
-@dataclass(frozen=True)
 class SplitRule(Section):
     files: str | None = None
     train_per_class: Count | None = None

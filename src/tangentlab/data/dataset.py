@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from tangentlab.data.kinds import Kind
 from tangentlab.errors import InputError, first_few
-from tangentlab.numerics.arrays import Ints
+from tangentlab.numerics import Ints
 
 Samples = NDArray[Any] | list[NDArray[Any]]
 

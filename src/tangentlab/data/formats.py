@@ -11,12 +11,6 @@ WORKBOOKS = {".xlsx", ".xlsm"}
 PARQUET = {".parquet", ".pq"}
 TABLES = {".csv", ".tsv", ".tab", ".txt", ".dat", ".data"} | WORKBOOKS | PARQUET
 
-# The keys of a `datasets` entry that also apply to the samples given to a trained model.
-READING = (
-    *("eyes", "aligned", "variable", "samples_in", "column_major"),
-    *("id", "header", "sheet", "decimal", "encoding"),
-)
-
 
 def is_idx(path: Path) -> bool:
     return bool(re.search(r"[-.]idx\d?([-.]\w+)?(\.gz)?$", path.name.lower()))

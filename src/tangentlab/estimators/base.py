@@ -1,9 +1,9 @@
 """What the estimators share: checking input, and filling in defaults as the workflow does."""
 
+import inspect
 import math
 from dataclasses import dataclass
-from numbers import Integral
-from typing import Any, Self, TypeVar, dataclass_transform
+from typing import Any, Self, dataclass_transform
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -20,30 +20,25 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from tangentlab.catalogue.methods import METHODS
 from tangentlab.catalogue.specs import MethodSpec
-from tangentlab.catalogue.values import Grid, Settings
 from tangentlab.errors import InputError, located
-from tangentlab.fitting.grids import feasible
-from tangentlab.fitting.pipeline import learn
-from tangentlab.fitting.recogniser import Recogniser, closest
-from tangentlab.fitting.training import Training
-from tangentlab.numerics.arrays import Array, Ints
-from tangentlab.numerics.learned import Linear
+from tangentlab.fitting import Grid, Recogniser, Training, closest, feasible, learn
+from tangentlab.numerics import Array, Ints, Linear
 
 SPECS = {spec.estimator: spec for spec in METHODS.values()}
 
-T = TypeVar("T")
-
 
 @dataclass_transform()
-def parameters(cls: type[T]) -> type[T]:
-    """Give a class the `__init__` that scikit-learn expects, from its annotated fields."""
-    return dataclass(eq=False, repr=False)(cls)
-
-
 class MethodEstimator(BaseEstimator):
     """Its parameters are the settings of the method whose declaration names its class."""
 
     _keeps_samples = False  # if so it keeps a copy, which the caller cannot then change
+    _needs_labels = False
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        """Annotated fields become the `__init__` that scikit-learn expects."""
+        if cls.__module__.startswith(__package__) and inspect.get_annotations(cls):
+            dataclass(eq=False, repr=False)(cls)
+        super().__init_subclass__(**options)
 
     def _image(self, n_features: int) -> tuple[int, int] | None:
         return None
@@ -65,11 +60,13 @@ class MethodEstimator(BaseEstimator):
         """Where they are not the first values of the workflow's grid."""
         return {}
 
-    def _learn(self, X: ArrayLike, y: ArrayLike | None, supervised: bool) -> Settings:
+    def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
+        """Learn from X, of shape (n_samples, n_features), and its labels if the method uses any."""
         method, given = self._spec.load(), self._given()
+        self.__dict__.pop("classes_", None)
         labels: Ints | None = None
         form = {"dtype": np.float64, "order": "C", "copy": self._keeps_samples}
-        if supervised:
+        if self._needs_labels or (y is not None and isinstance(self, ClassifierMixin)):
             samples, y = validate_data(self, X, y, **form)
             check_classification_targets(y)
             self.classes_, labels = np.unique(np.asarray(y), return_inverse=True)
@@ -80,11 +77,17 @@ class MethodEstimator(BaseEstimator):
         if isinstance(self, TransformerMixin):
             settings.pop("metric", None)
         self._recogniser: Recogniser = learn(method, training, settings)
-        return settings
+        self.settings_ = settings | ({"image_shape": training.image} if training.image else {})
+        return self
 
     def _checked(self, X: ArrayLike) -> Array:
         check_is_fitted(self)
         return validate_data(self, X, dtype=np.float64, order="C", reset=False)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = self._needs_labels
+        return tags
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_recogniser")
@@ -92,11 +95,6 @@ class MethodEstimator(BaseEstimator):
 
 class Projection(ClassNamePrefixFeaturesOutMixin, TransformerMixin, MethodEstimator):
     """A method that gives samples new coordinates."""
-
-    def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
-        """Learn from X, of shape (n_samples, n_features)."""
-        self.settings_ = self._learn(X, y, self.__sklearn_tags__().target_tags.required)
-        return self
 
     def transform(self, X: ArrayLike) -> Array:
         """The coordinates of X: (n_samples, n_components)."""
@@ -112,7 +110,6 @@ class LinearProjection(Projection):
     """A projection with `transform(X) == (X - mean_) @ components_.T`."""
 
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
-        """Learn from X, of shape (n_samples, n_features)."""
         super().fit(X, y)
         (linear,) = self._recogniser.steps
         assert isinstance(linear, Linear)
@@ -124,21 +121,13 @@ class LinearProjection(Projection):
 class Discriminant(LinearProjection):
     """A linear projection that learns from labels."""
 
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.target_tags.required = True
-        return tags
+    _needs_labels = True
 
 
 class Recognition(ClassifierMixin, MethodEstimator):
     """A method that assigns a sample to the class at the least distance."""
 
-    _keeps_samples = True
-
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Learn from X, of shape (n_samples, n_features), and its labels."""
-        self.settings_ = self._learn(X, y, True)
-        return self
+    _keeps_samples = _needs_labels = True
 
     def _distances(self, X: ArrayLike) -> Array:
         samples = self._checked(X)
@@ -151,27 +140,26 @@ class Recognition(ClassifierMixin, MethodEstimator):
 
 
 class ImageRecognition(Recognition, Projection):
-    """A method on images, one in each row of X, that both projects and has its own matching."""
+    """A method on images, one in each row of X, that both projects and has its own matching.
+    Fitted without labels, it can only transform.
 
-    _keeps_samples = False
-    image_shape: tuple[int, int] | None
+    `image_shape` is (height, width). None: a square if the features make one, else one column.
+    """
+
+    _keeps_samples = _needs_labels = False
 
     def _image(self, n_features: int) -> tuple[int, int]:
-        size = self.image_shape
+        size = self.get_params()["image_shape"]
         if size is None:
             side = math.isqrt(n_features)
             return (side, side) if side * side == n_features else (n_features, 1)
-        if np.shape(size) == (2,) and all(isinstance(side, Integral) and side > 0 for side in size):
+        if np.shape(size) == (2,) and all(
+            isinstance(side, int | np.integer) and side > 0 for side in size
+        ):
             return int(size[0]), int(size[1])
         raise InputError(
             f"image_shape={size} is not a size. Give (height, width), such as (32, 32)."
         )
-
-    def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
-        """Learn from X, of shape (n_samples, height · width). Without y it can only transform."""
-        self.__dict__.pop("classes_", None)
-        self.settings_ = self._learn(X, y, y is not None)
-        return self
 
     def _distances(self, X: ArrayLike) -> Array:
         if not hasattr(self, "classes_"):

@@ -1,24 +1,17 @@
 """The discriminant methods. After a projection, match by cosine."""
 
-from tangentlab.estimators.base import Discriminant, Recognition, parameters
+from tangentlab.estimators.base import Discriminant, Recognition
 
 
-@parameters
 class LDA(Discriminant):
     """Fisherfaces: PCA, then discriminant analysis (Belhumeur, Hespanha and Kriegman 1997).
 
-    Parameters
-    ----------
-    n_components : int or None
-        None: one less than the classes, or what the PCA step leaves.
-    pca : int, float, None or "auto"
-        What the PCA step keeps: a count, a share of the variance, or with None everything.
-        "auto" keeps half of n_samples − n_classes, up to 200.
+    n_components: None: one less than the classes, or what the PCA step leaves.
+    pca: what the PCA step keeps: a count, a share of the variance, or with None everything. "auto"
+        keeps half of n_samples − n_classes, up to 200.
 
-    Attributes
-    ----------
-    components_ : (n_components, n_features)
-    mean_ : (n_features,)
+    components_: (n_components, n_features)
+    mean_: (n_features,)
     """
 
     n_components: int | None = None
@@ -30,30 +23,21 @@ class DCV(Discriminant):
 
     With more features than samples, all training samples of a class map to one point.
 
-    Attributes
-    ----------
-    components_ : (n_classes − 1, n_features), orthonormal.
-    mean_ : (n_features,)
-    eigenvalues_ : (n_classes − 1,), the scatter of the common vectors along each component.
+    components_: (n_classes − 1, n_features), orthonormal.
+    mean_: (n_features,)
+    eigenvalues_: (n_classes − 1,), the scatter of the common vectors along each component.
     """
 
 
-@parameters
 class DLLTSA(Discriminant):
     """Discriminant LLTSA: Fisher's criterion with the alignment of each class's tangent spaces.
 
-    Parameters
-    ----------
-    n_components : int or None
-        None: one fewer than the classes, which is the most.
-    n_neighbors : int or None
-        Samples in a patch, all of one class. None: n_tangents + 2, which is the least.
-    n_tangents : int
-        Dimension of the tangent spaces.
-    alignment, ridge : float
-        Weights of the alignment term and of the identity, beside the within-class scatter's 1.
-    orthogonal : bool
-        Find orthonormal directions, one after another.
+    n_components: None: one fewer than the classes, which is the most.
+    n_neighbors: samples in a patch, all of one class. None: n_tangents + 2, which is the least.
+    n_tangents: dimension of the tangent spaces.
+    alignment, ridge: weights of the alignment term and of the identity, beside the within-class
+        scatter's 1.
+    orthogonal: find orthonormal directions, one after another.
     """
 
     n_components: int | None = None
@@ -64,7 +48,6 @@ class DLLTSA(Discriminant):
     orthogonal: bool = False
 
 
-@parameters
 class ShrinkageLDA(Discriminant):
     """LDA whose within-class scatter is moved the share `shrinkage` of the way to a sphere."""
 
@@ -72,7 +55,6 @@ class ShrinkageLDA(Discriminant):
     shrinkage: float = 0.3
 
 
-@parameters
 class KernelRidge(Recognition):
     """Ridge regression of the class indicators with a Gaussian kernel: a least-squares SVM.
 

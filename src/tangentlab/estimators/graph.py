@@ -1,16 +1,13 @@
 """LPP and NPE."""
 
-from sklearn.utils import Tags
-
-from tangentlab.estimators.base import LinearProjection, parameters
+from tangentlab.estimators.base import LinearProjection
 
 
-@parameters
 class GraphProjection(LinearProjection):
     """n_components, n_neighbors, pca, orthogonal and search are as in `LLTSA`.
 
-    supervised : take a sample's neighbours from its own class.
-    unit_length : scale each direction to length one, not to unit scatter.
+    supervised: take a sample's neighbours from its own class.
+    unit_length: scale each direction to length one, not to unit scatter.
     """
 
     n_components: int = 2
@@ -21,10 +18,9 @@ class GraphProjection(LinearProjection):
     unit_length: bool = True
     search: str = "exact"
 
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.target_tags.required = bool(self.supervised)
-        return tags
+    @property
+    def _needs_labels(self) -> bool:  # type: ignore[override]
+        return bool(self.supervised)
 
 
 class LPP(GraphProjection):

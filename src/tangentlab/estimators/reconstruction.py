@@ -5,39 +5,31 @@ from typing import Self
 from numpy.typing import ArrayLike
 from sklearn.utils import Tags
 
-from tangentlab.catalogue.values import Grid
-from tangentlab.estimators.base import Recognition, parameters
+from tangentlab.estimators.base import Recognition
 from tangentlab.estimators.subspace import MappedLLE
-from tangentlab.fitting.training import Training
+from tangentlab.fitting import Grid, Training
 from tangentlab.methods.reconstruction import ndane
-from tangentlab.numerics.arrays import Array
+from tangentlab.numerics import Array
 
 
-@parameters
 class NDANE(Recognition):
     """Neighbourhood dependent approximation by nonlinear embedding (Alex, Asari and Mathew 2011).
 
     Each class reconstructs a sample as a polynomial in its nearest members, feature by feature.
     The class that comes closest wins.
 
-    Parameters
-    ----------
-    n_neighbors, degree : int or None
-        None: the paper's 5 and 2, or less where the polynomial's 1 + n_neighbors · degree terms
-        would be more than half of the features. n_neighbors="auto" takes k from how well the
-        training samples reconstruct each other.
-    reconstruct_training : bool
-        Replace each training sample by its reconstruction, as published. False is often better.
-    ridge : float
-        Penalty on each weighted term's squared length. The residuals include it.
-    max_variance : float
-        Divide a class into sub-manifolds until each has at most this share of its variance.
+    n_neighbors, degree: None: the paper's 5 and 2, or less where the polynomial's 1 + n_neighbors ·
+        degree terms would be more than half of the features. n_neighbors="auto" takes k from how
+        well the training samples reconstruct each other.
+    reconstruct_training: replace each training sample by its reconstruction, as published. False is
+        often better.
+    ridge: penalty on each weighted term's squared length. The residuals include it.
+    max_variance: divide a class into sub-manifolds until each has at most this share of its
+        variance.
 
-    Attributes
-    ----------
-    classes_ : (n_classes,)
-    n_neighbors_, degree_ : int
-        The values in use. Degree 0, the default below four features, is the nearest neighbour.
+    classes_: (n_classes,)
+    n_neighbors_, degree_: the values in use. Degree 0, the default below four features, is the
+        nearest neighbour.
     """
 
     n_neighbors: int | str | None = None
@@ -57,8 +49,7 @@ class NDANE(Recognition):
         assert isinstance(self._recogniser.classifier, ndane.Manifolds)
         return self._recogniser.classifier
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Learn from X, of shape (n_samples, n_features), and its labels."""
+    def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
         super().fit(X, y)
         self.n_neighbors_, self.degree_ = self._manifolds.n_neighbors, self.settings_["degree"]
         return self
@@ -73,7 +64,6 @@ class NDANE(Recognition):
         return self._manifolds.reconstruct(samples)
 
 
-@parameters
 class CRC(Recognition):
     """Collaborative representation (Zhang, Yang and Feng 2011), on samples of unit length."""
 

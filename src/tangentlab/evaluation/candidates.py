@@ -13,8 +13,8 @@ from tangentlab.catalogue.values import Grid, Settings
 from tangentlab.config.section import as_written
 from tangentlab.data.kinds import Kind
 from tangentlab.errors import InputError
-from tangentlab.fitting.grids import feasible
-from tangentlab.fitting.training import Shape
+from tangentlab.fitting import Shape, feasible
+from tangentlab.fitting.grids import grid_of
 from tangentlab.prepare.recipe import Recipe
 
 MAX_CANDIDATES = 20_000
@@ -106,7 +106,7 @@ def search_of(
 def _points(
     method: ModuleType, shape: Shape, given: Grid, n_recipes: int
 ) -> tuple[list[Settings], list[str]]:
-    size = n_recipes * math.prod(map(len, method.grid(shape, given).values()))
+    size = n_recipes * math.prod(map(len, grid_of(method, shape, given).values()))
     if size > MAX_CANDIDATES:
         raise InputError(
             f"the grid has {size:,} points, and the limit is {MAX_CANDIDATES:,}. Shorten its lists."

@@ -6,11 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from tangentlab.evaluation.candidates import Candidate
-from tangentlab.fitting.pipeline import learn
-from tangentlab.fitting.recogniser import Recogniser
-from tangentlab.fitting.training import Shape, Training
-from tangentlab.numerics.arrays import Array, Ints
-from tangentlab.numerics.learned import Embedding
+from tangentlab.fitting import Recogniser, Shape, Training, learn
+from tangentlab.numerics import Array, Embedding, Ints
 from tangentlab.prepare.recipe import Recipe
 
 

@@ -6,7 +6,7 @@ import psutil
 
 from tangentlab.errors import InputError
 from tangentlab.evaluation.candidates import Candidate, Search
-from tangentlab.fitting.training import Shape
+from tangentlab.fitting import Shape
 
 COPIES_OF_SAMPLES = 3  # all samples, a fold's, and a scaled or centred copy of those
 

@@ -7,7 +7,7 @@ import numpy as np
 from tangentlab.errors import InputError
 from tangentlab.evaluation.candidates import Candidate
 from tangentlab.evaluation.folds import Fold
-from tangentlab.fitting.recogniser import Recogniser, strangeness
+from tangentlab.fitting import Recogniser, strangeness
 
 CLASS_FOLDS = 10
 

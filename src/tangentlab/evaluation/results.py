@@ -9,7 +9,7 @@ import numpy as np
 from tangentlab.catalogue.values import Settings
 from tangentlab.evaluation.candidates import Search
 from tangentlab.evaluation.selection import ranking
-from tangentlab.numerics.arrays import Array, Ints
+from tangentlab.numerics import Array, Ints
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tangentlab.numerics.arrays import Array, Ints
+from tangentlab.numerics import Array, Ints
 from tangentlab.numerics.neighbours import nearest_others
 
 TRUST_NEIGHBOURS = 10

@@ -11,9 +11,8 @@ from tangentlab.evaluation.folds import Fold
 from tangentlab.evaluation.open_set import calibrated
 from tangentlab.evaluation.scores import balanced_weights
 from tangentlab.evaluation.sweep import NUMERICAL_FAILURES, sweep
-from tangentlab.fitting.recogniser import Recogniser
-from tangentlab.fitting.training import Training
-from tangentlab.numerics.arrays import Array, Ints
+from tangentlab.fitting import Recogniser, Training
+from tangentlab.numerics import Array, Ints
 from tangentlab.progress import tracked
 
 InnerFolds = Sequence[tuple[Fold, Ints]]

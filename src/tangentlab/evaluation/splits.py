@@ -10,7 +10,7 @@ import numpy as np
 from tangentlab.config.split import SplitRule
 from tangentlab.data.dataset import Index, encode
 from tangentlab.errors import InputError, first_few
-from tangentlab.numerics.arrays import Ints, members_of
+from tangentlab.numerics import Ints, members_of
 
 DEFAULT_INNER_FOLDS = 5
 ALWAYS_TRAINS = -1

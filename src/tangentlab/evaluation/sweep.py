@@ -12,10 +12,9 @@ from tangentlab.errors import InputError
 from tangentlab.evaluation.candidates import Candidate
 from tangentlab.evaluation.folds import Fold
 from tangentlab.evaluation.scores import Trustworthiness
+from tangentlab.fitting import Recogniser, closest
 from tangentlab.fitting.pipeline import matching_step, method_step, pca_step
-from tangentlab.fitting.recogniser import Recogniser, closest
-from tangentlab.numerics.arrays import Array, Ints
-from tangentlab.numerics.parallel import serial_blas
+from tangentlab.numerics import Array, Ints, serial_blas
 
 NUMERICAL_FAILURES = (InputError, np.linalg.LinAlgError)
 

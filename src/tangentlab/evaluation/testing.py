@@ -11,14 +11,13 @@ from tangentlab.evaluation.folds import Fold
 from tangentlab.evaluation.scores import Trustworthiness, balanced_weights
 from tangentlab.evaluation.splits import Split
 from tangentlab.evaluation.sweep import finite, sweep
-from tangentlab.fitting.recogniser import Recogniser, closest, strangeness
-from tangentlab.numerics.arrays import Array, Ints
+from tangentlab.fitting import Recogniser, closest, strangeness
+from tangentlab.numerics import Array, Ints
 
 
-def assess(recogniser: Recogniser, fold: Fold, recipe: int, test: Ints) -> dict[str, Any]:
-    """The fitted model's `scores` and `seconds` and, with labels, each sample's `predicted` class
-    and the `rank` of its true one.
-    """
+def assess(recogniser: Recogniser, fold: Fold, recipe: int, split: Split) -> dict[str, Any]:
+    """The fields of an `Outcome` that come of testing the fitted model."""
+    test = split.test
     samples, labels = fold.features.rows(recipe, test), fold.features.labels
     started = time.perf_counter()
     if labels is None:
@@ -35,18 +34,12 @@ def assess(recogniser: Recogniser, fold: Fold, recipe: int, test: Ints) -> dict[
     own = np.where(fold.classes == labels[test, None], distances, np.inf).min(axis=1, keepdims=True)
     ranks = np.where(hits, 1, np.maximum(2, (distances <= own).sum(axis=1) + np.isinf(own[:, 0])))
     scores = _averages(hits[None].astype(float), labels[test])[0]
-    return {"seconds": seconds, "scores": scores, "predicted": predicted, "rank": ranks}
-
-
-def assess_open_set(
-    recogniser: Recogniser, fold: Fold, recipe: int, split: Split
-) -> dict[str, Any]:
-    """The `threshold`, and the strangeness of the test samples and of the unknown classes'."""
-    known, unknown = (
-        strangeness(recogniser.distances(fold.features.rows(recipe, rows)))
-        for rows in (split.test, split.unknown)
-    )
-    return {"threshold": recogniser.threshold, "strangeness": known, "unknown_strangeness": unknown}
+    found = {"seconds": seconds, "scores": scores, "predicted": predicted, "rank": ranks}
+    if recogniser.threshold is not None:
+        unknown = recogniser.distances(fold.features.rows(recipe, split.unknown))
+        found |= {"threshold": recogniser.threshold, "strangeness": strangeness(distances)}
+        found["unknown_strangeness"] = strangeness(unknown)
+    return found
 
 
 def grid_scores(fold: Fold, test: Ints, candidates: Sequence[Candidate]) -> Array:

@@ -5,7 +5,7 @@ import numpy as np
 from tangentlab.errors import InputError
 from tangentlab.fitting.matching import by_class
 from tangentlab.fitting.training import Shape
-from tangentlab.numerics.arrays import Array, Ints
+from tangentlab.numerics import Array, Ints
 
 
 def class_means(samples: Array, labels: Ints) -> Array:

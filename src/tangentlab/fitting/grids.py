@@ -20,10 +20,16 @@ def points(grid: Grid) -> Iterator[Settings]:
         yield dict(zip(names, values, strict=True))
 
 
+def grid_of(method: ModuleType, shape: Shape, given: Grid) -> Grid:
+    """What is given overrules the method's defaults. Only the method can resolve `pca: auto`."""
+    defaults = method.grid(shape, given)
+    return defaults | {name: values for name, values in given.items() if name != "pca"}
+
+
 def feasible(method: ModuleType, shape: Shape, given: Grid) -> tuple[list[Settings], list[str]]:
     """The grid points that can exist, the default first, and why each of the others cannot."""
     kept, reasons = [], []
-    for settings in points(method.grid(shape, given)):
+    for settings in points(grid_of(method, shape, given)):
         try:
             if hasattr(method, "check"):
                 method.check(shape, **settings)
@@ -44,6 +50,13 @@ def dimension_ladder(largest: int) -> list[int]:
     """Dimensions to try up to `largest`, which comes first."""
     steps = [300, 200, 150, 100, 75, 50, 40, 30, 20, 15, 10, 7, 5, 3, 2]
     return within([largest, *steps], 1, largest)
+
+
+def check_at_most(setting: str, value: int, most: int, reason: str) -> None:
+    if value > most:
+        raise InputError(
+            f"{setting}={value} is too large for {reason}. Use {setting} of at most {most}."
+        )
 
 
 def check_dimension(shape: Shape, n_components: int, pca: float | None = None) -> None:

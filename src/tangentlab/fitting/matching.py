@@ -1,14 +1,11 @@
 """Nearest-neighbour matching."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from tangentlab.numerics.arrays import Array, Ints, unit_rows
+from tangentlab.numerics import Array, Classifier, Ints, stack_blocks, unit_rows
 from tangentlab.numerics.distances import GEMM_ROWS, Points
-from tangentlab.numerics.learned import Classifier
-from tangentlab.numerics.parallel import stack_blocks
 
 METRICS = ["euclidean", "cosine"]
 
@@ -19,7 +16,6 @@ def by_class(labels: Ints) -> tuple[Ints, Ints]:
     return np.argsort(labels, kind="stable"), np.cumsum(sizes) - sizes
 
 
-@dataclass(frozen=True, eq=False)
 class Nearest(Classifier):
     """A class is as far as its nearest member. The cosine distance is 1 − cos."""
 

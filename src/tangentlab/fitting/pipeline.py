@@ -6,8 +6,7 @@ from tangentlab.catalogue.values import Settings
 from tangentlab.fitting.matching import Nearest
 from tangentlab.fitting.recogniser import Recogniser
 from tangentlab.fitting.training import Training
-from tangentlab.numerics.learned import Linear
-from tangentlab.numerics.parallel import serial_blas
+from tangentlab.numerics import Linear, serial_blas
 
 
 def pca_step(training: Training, settings: Settings) -> tuple[Linear | None, Training]:

@@ -1,17 +1,15 @@
 """Everything that a fit has learned, and how its distances become an answer."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from tangentlab.numerics.arrays import Array, Ints
-from tangentlab.numerics.learned import Classifier, Embedding, Learned, Linear
+from tangentlab.numerics import Array, Classifier, Embedding, Ints, Learned, Linear
 
 TIED = 1e-9
 UNKNOWN = -1
 
 
-@dataclass(frozen=True, eq=False)
 class Recogniser(Embedding, Classifier):
     """Embeddings, one after another, and then a classifier. Unlabelled data gets none.
 

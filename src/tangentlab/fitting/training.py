@@ -7,9 +7,8 @@ from typing import Any, TypeVar
 import numpy as np
 
 from tangentlab.errors import InputError
+from tangentlab.numerics import Array, Ints, Linear
 from tangentlab.numerics.approximate import approximate_others
-from tangentlab.numerics.arrays import Array, Ints
-from tangentlab.numerics.learned import Linear
 from tangentlab.numerics.neighbours import nearest_others
 from tangentlab.numerics.principal import Eigenpairs, eigenpairs, principal_axes
 

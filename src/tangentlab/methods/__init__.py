@@ -3,7 +3,7 @@
 A method is one module with these functions, which estimators and stages call alike:
 
 grid(shape, given)
-    The values to try for each setting. The first value is the default.
+    The values to try for each setting that is not given. The first value is the default.
 check(shape, **settings), optional
     Raises InputError where the settings cannot exist on data of this shape.
 memory(shape, **settings), optional

@@ -1,15 +1,14 @@
 """HDF5 files: written whole, read without locks, and never holding a pickle."""
 
 import json
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import h5py
 
-from tangentlab.files import atomic
+from tangentlab.files import atomic, checksum
 
 SEAL = b"\ncrc32 %08x\n"
 SEAL_SIZE = len(SEAL % 0)
@@ -23,21 +22,16 @@ def create(path: Path, sealed: bool = False) -> Iterator[h5py.File]:
         with h5py.File(stream, "w") as file:
             yield file
         if sealed:
-            stream.write(_seal(stream, stream.seek(0, 2)))
+            stream.seek(0, 2)
+            stream.flush()
+            stream.write(SEAL % checksum(draft))
 
 
 def is_sealed(path: Path) -> bool:
     """Whether a sealed file is as it was written. HDF5's own checksums leave out its text."""
     with path.open("rb") as stream:
-        return _seal(stream, max(0, stream.seek(0, 2) - SEAL_SIZE)) == stream.read()
-
-
-def _seal(stream: IO[bytes], size: int) -> bytes:
-    checksum, step = 0, 2**20
-    stream.seek(0)
-    for start in range(0, size, step):
-        checksum = zlib.crc32(stream.read(min(step, size - start)), checksum)
-    return SEAL % checksum
+        size = stream.seek(max(0, path.stat().st_size - SEAL_SIZE))
+        return SEAL % checksum(path, size) == stream.read()
 
 
 def is_self_contained(file: h5py.File) -> bool:

@@ -11,7 +11,7 @@ from tangentlab.catalogue.methods import METHODS
 from tangentlab.catalogue.parts import PARTS
 from tangentlab.catalogue.steps import STEPS
 from tangentlab.errors import InputError
-from tangentlab.numerics.learned import Learned
+from tangentlab.numerics import Learned
 
 NAMES = {home: name for name, home in PARTS.items()}
 OWNERS = {s.name: s.module for s in METHODS.values()} | {s.name: s.module for s in STEPS}

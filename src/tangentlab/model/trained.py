@@ -11,8 +11,8 @@ from tangentlab.catalogue.methods import METHODS
 from tangentlab.catalogue.values import Settings
 from tangentlab.data.read.new_samples import new_samples
 from tangentlab.errors import InputError
-from tangentlab.fitting.recogniser import Recogniser
-from tangentlab.numerics.arrays import Array
+from tangentlab.fitting import Recogniser
+from tangentlab.numerics import Array
 from tangentlab.prepare.recipe import Recipe
 from tangentlab.progress import with_bar
 

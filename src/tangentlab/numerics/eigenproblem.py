@@ -13,15 +13,6 @@ def whitener(constraint: Array) -> Array:
     return np.linalg.inv(np.linalg.cholesky(constraint / np.outer(scale, scale))) / scale
 
 
-def smallest_directions(objective: Array, whiten: Array) -> Linear:
-    """Solve objective · a = λ · constraint · a, given the constraint's whitener.
-
-    Every solution is a row, with aᵀ · constraint · a = 1 and the smallest λ first.
-    """
-    eigenvalues, vectors = np.linalg.eigh(whiten @ objective @ whiten.T)
-    return Linear(np.zeros(len(objective)), fix_signs(vectors.T @ whiten), eigenvalues)
-
-
 def orthogonal_directions(objective: Array, whiten: Array, count: int) -> Linear:
     """Orthonormal rows, each with the least ratio among those orthogonal to the earlier ones.
 
@@ -41,9 +32,14 @@ def orthogonal_directions(objective: Array, whiten: Array, count: int) -> Linear
 
 
 def directions(objective: Array, whiten: Array, count: int, orthogonal: bool) -> Linear:
+    """Solve objective · a = λ · constraint · a, given the constraint's whitener.
+
+    Every solution is a row, with aᵀ · constraint · a = 1 and the smallest λ first.
+    """
     if orthogonal:
         return orthogonal_directions(objective, whiten, min(count, len(objective)))
-    return smallest_directions(objective, whiten).head(count)
+    eigenvalues, vectors = np.linalg.eigh(whiten @ objective @ whiten.T)
+    return Linear(np.zeros(len(objective)), fix_signs(vectors.T @ whiten), eigenvalues).head(count)
 
 
 def unit_directions(found: Linear) -> Linear:

@@ -1,6 +1,5 @@
 """Sums of Gaussian bumps, fitted as kernel principal components or to given targets."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -8,15 +7,13 @@ import numpy as np
 from tangentlab.errors import InputError
 from tangentlab.numerics.arrays import Array
 from tangentlab.numerics.distances import GEMM_ROWS, Points
-from tangentlab.numerics.late_blas import serial_scipy
 from tangentlab.numerics.learned import Embedding, Learned
-from tangentlab.numerics.parallel import stack_blocks
+from tangentlab.numerics.parallel import serial_scipy, stack_blocks
 from tangentlab.numerics.principal import fix_signs
 
 RESOLVED = 1e-10  # below this share of the largest, an eigenvalue of a kernel is only rounding
 
 
-@dataclass(frozen=True, eq=False)
 class Centres(Learned):
     """Where the bumps stand. Distances count in units of the mean one between two centres."""
 
@@ -44,7 +41,6 @@ class Centres(Learned):
         return np.exp(-gamma * self.among_themselves)
 
 
-@dataclass(frozen=True, eq=False)
 class Radial(Embedding):
     """y = offset + Σ weightsᵢ exp(−gamma |x − centreᵢ|²). weights: (n_centres, n_components)."""
 

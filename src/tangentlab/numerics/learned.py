@@ -6,13 +6,18 @@ Each is a frozen dataclass of arrays, plain values and others of its kind, which
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from typing import dataclass_transform
 
 from tangentlab.numerics.arrays import Array
 from tangentlab.numerics.parallel import stack_blocks
 
 
+@dataclass_transform(frozen_default=True, eq_default=False)
 class Learned:
     """Anything that a model file may hold."""
+
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True, eq=False)(cls)
 
 
 class Embedding(Learned, ABC):
@@ -27,7 +32,6 @@ class Classifier(Learned, ABC):
         """How far each sample is from each class: (n_samples, n_classes)."""
 
 
-@dataclass(frozen=True, eq=False)
 class Linear(Embedding):
     """y = components (x − mean). `eigenvalues` are those of the problem that gave the rows."""
 

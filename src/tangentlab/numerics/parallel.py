@@ -8,8 +8,9 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ContextDecorator
-from functools import cached_property, reduce
+from contextlib import AbstractContextManager, ContextDecorator
+from functools import cache, cached_property, reduce
+from importlib import import_module
 from typing import Any, TypeVar
 
 import numpy as np
@@ -57,6 +58,17 @@ class _SerialBlas(ContextDecorator):
 
 
 serial_blas = _SerialBlas()
+
+
+@cache
+def _with_scipys() -> Any:
+    import_module("scipy.linalg")
+    return ThreadpoolController().select(user_api="blas")
+
+
+def serial_scipy() -> AbstractContextManager[Any]:
+    """SciPy brings a BLAS of its own, which may load after `serial_blas` has looked for one."""
+    return _with_scipys().limit(limits=1)
 
 
 def in_blocks(

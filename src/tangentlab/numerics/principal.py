@@ -1,7 +1,5 @@
 """Principal axes, from the Gram matrix of the samples or of the features, whichever is smaller."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from tangentlab.errors import InputError
@@ -13,7 +11,6 @@ GRAM_RESOLVES = 1e-8  # below this share of the largest, an eigenvalue of a Gram
 EPSILON = np.finfo(float).eps
 
 
-@dataclass(frozen=True, eq=False)
 class Eigenpairs(Learned):
     """The non-zero eigenvalues of the smaller Gram matrix, descending, and leading vectors as rows.
 

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from tangentlab.numerics.arrays import Array, Ints
-from tangentlab.numerics.late_blas import serial_scipy
-from tangentlab.numerics.parallel import in_blocks
+from tangentlab.numerics.parallel import in_blocks, serial_scipy
 from tangentlab.numerics.principal import fix_signs
 
 DIRECT_SAMPLES = 500  # up to here a dense eigensolver beats an iterative one

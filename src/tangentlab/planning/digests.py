@@ -4,14 +4,13 @@ import ast
 import hashlib
 import json
 import os
-import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from tangentlab.catalogue.methods import METHODS
-from tangentlab.files import atomic, listing, sample_files
+from tangentlab.files import atomic, checksum, listing, sample_files
 
 PACKAGE = Path(__file__).parents[1]
 MEMO = Path(".snakemake/tangentlab/digests.json")
@@ -78,15 +77,6 @@ class Digests:
             for name in found.keys() & {f"{stem}.py", f"{stem}/__init__.py"}:
                 found[name] = short([found[name], spec.name, spec.projects, spec.chooses])
         return {name: found[name] for name in found if name not in TABLES_OF_NAMES}
-
-
-def checksum(path: Path) -> int:
-    """Enough to notice damage, and several times as quick as SHA-256."""
-    value = 0
-    with path.open("rb") as stream:
-        while block := stream.read(2**20):
-            value = zlib.crc32(block, value)
-    return value
 
 
 def sample_content(path: Path) -> str:

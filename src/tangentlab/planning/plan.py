@@ -91,14 +91,13 @@ class Plan:
         scored, trained = list[Job](), list[Job]()
         for title, given in experiment.methods.items():
             here = f"{where}.methods.{title}"
-            entry = Entry(given.method, given.grid, experiment.preprocess | given.preprocess)
+            entry = replace(given, preprocess=experiment.preprocess | given.preprocess)
             split.hints.setdefault("entries", {})[here] = entry
             lineup = entry.method if METHODS[entry.method].chooses else None
             settings: dict[str, Any] = {"grid": entry.preprocess, "lineup": lineup}
             inputs = [self._add("preprocess", f"{where}.preprocess", settings, datasets), split]
             search = {
-                "method": entry.method,
-                "grid": entry.grid,
+                "entry": Entry(method=entry.method, grid=entry.grid),
                 "false_accept_rate": open_set and open_set.false_accept_rate,
             }
             scored += [self._evaluate(here, entry, search, batch, inputs) for batch in batches]
@@ -122,8 +121,9 @@ class Plan:
             inputs = [*inputs, job]
         label = f"{entry.method} {label}"
         fit = self._add("fit", where, search | splits, inputs, label)
-        settings = {"method": entry.method, "grid": entry.grid} | splits
-        return self._add("evaluate", where, settings, [*inputs, fit], label)
+        return self._add(
+            "evaluate", where, {"entry": search["entry"]} | splits, [*inputs, fit], label
+        )
 
     def _models(self, experiment: str, title: str, entry: Entry) -> list[Path]:
         model = self.results / experiment / "models" / f"{title}.h5"

@@ -5,8 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tangentlab.files import atomic, remove_drafts
-from tangentlab.planning.digests import checksum
+from tangentlab.files import atomic, checksum, remove_drafts
 from tangentlab.planning.jobs import results_of
 
 CHANGED = {

@@ -14,7 +14,6 @@ from tangentlab.planning.receipts import Receipt
 LARGE_MB = 10  # of data files; smaller data gains more from many jobs than from many threads
 THREADS = 4
 UNPACKED = 16  # a byte of a compressed file becomes about this many as doubles
-DENSE = {method.name for method in METHODS.values() if method.dense}
 
 
 @dataclass(frozen=True)
@@ -50,7 +49,8 @@ def threads(job: Job) -> int:
 
 def megabytes(job: Job, attempt: int) -> int:
     size = _size(job)
-    kernels = 4 * 8e-6 * size.n_samples**2 if job.settings.get("method") in DENSE else 0
+    dense = "entry" in job.settings and METHODS[job.settings["entry"].method].dense
+    kernels = 4 * 8e-6 * size.n_samples**2 if dense else 0
     return math.ceil(1000 + 5 * size.megabytes + kernels) * 2 ** (attempt - 1)
 
 

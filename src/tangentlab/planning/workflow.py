@@ -16,8 +16,9 @@ from tangentlab.config.codec import encode
 from tangentlab.config.parse import parse
 from tangentlab.config.text import check_file
 from tangentlab.errors import InputError, unknown
+from tangentlab.files import checksum
 from tangentlab.planning import internals, libraries, resources
-from tangentlab.planning.digests import PACKAGE, Digests, checksum
+from tangentlab.planning.digests import PACKAGE, Digests
 from tangentlab.planning.jobs import Job
 from tangentlab.planning.plan import Plan
 from tangentlab.planning.receipts import Receipt

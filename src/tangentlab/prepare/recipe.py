@@ -20,13 +20,11 @@ from tangentlab.catalogue.values import Grid, Settings, Size, Value
 from tangentlab.data.dataset import Samples
 from tangentlab.data.kinds import Kind
 from tangentlab.errors import InputError
-from tangentlab.numerics.arrays import Array, as_rows
-from tangentlab.numerics.learned import Embedding
+from tangentlab.numerics import Array, Embedding, as_rows
 
 BATCH_VALUES = 2**17
 
 
-@dataclass(frozen=True, eq=False)
 class Step(Embedding):
     """A key and its value. After a step that learns, one that does not is itself a model's part."""
 

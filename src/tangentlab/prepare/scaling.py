@@ -1,18 +1,14 @@
 """Bringing rows of features to one scale."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
-from tangentlab.numerics.arrays import Array, as_rows, unit_rows
-from tangentlab.numerics.learned import Embedding
+from tangentlab.numerics import Array, Embedding, as_rows, unit_rows
 
 
 def unit_length(samples: Array) -> Array:
     return unit_rows(as_rows(samples))
 
 
-@dataclass(frozen=True, eq=False)
 class Standardise(Embedding):
     """y = (x − mean) / scale, feature by feature."""
 

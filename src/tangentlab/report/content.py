@@ -16,8 +16,7 @@ from tangentlab.data.kinds import Kind
 from tangentlab.evaluation.results import Result
 from tangentlab.evaluation.splits import Split
 from tangentlab.model.trained import Model
-from tangentlab.numerics.arrays import Array, Ints
-from tangentlab.numerics.learned import Linear
+from tangentlab.numerics import Array, Ints, Linear
 from tangentlab.prepare.recipe import Recipe
 from tangentlab.report.findings import dominant_samples
 

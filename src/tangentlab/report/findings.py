@@ -9,7 +9,7 @@ import numpy as np
 from tangentlab.catalogue.values import Settings
 from tangentlab.evaluation.results import Result
 from tangentlab.evaluation.splits import Split
-from tangentlab.numerics.arrays import Array, Ints
+from tangentlab.numerics import Array, Ints
 
 
 def balanced(result: Result) -> float:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tangentlab.evaluation.results import Result
-from tangentlab.numerics.arrays import Array, Ints
+from tangentlab.numerics import Array, Ints
 from tangentlab.report.content import ExperimentResults
 
 

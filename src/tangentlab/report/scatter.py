@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from tangentlab.evaluation.results import Result
-from tangentlab.numerics.arrays import Ints
+from tangentlab.numerics import Ints
 from tangentlab.report.content import ExperimentResults
 from tangentlab.report.style import CLASS_COLOURS, MUTED, canvas, label
 

@@ -11,11 +11,9 @@ from PIL import Image
 
 from tangentlab.catalogue.steps import KEYS
 from tangentlab.evaluation.results import Result
-from tangentlab.fitting.pipeline import learn
-from tangentlab.fitting.recogniser import Recogniser
-from tangentlab.fitting.training import Training
+from tangentlab.fitting import Recogniser, Training, learn
 from tangentlab.methods.reconstruction import ndane
-from tangentlab.numerics.arrays import Array, Ints
+from tangentlab.numerics import Array, Ints
 from tangentlab.prepare.scaling import Standardise
 from tangentlab.report.content import ExperimentResults
 from tangentlab.report.findings import spread

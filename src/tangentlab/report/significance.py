@@ -9,7 +9,7 @@ from scipy.special import bdtr, stdtr
 
 from tangentlab.evaluation.results import Result
 from tangentlab.evaluation.splits import Split
-from tangentlab.numerics.arrays import Array
+from tangentlab.numerics import Array
 
 LEVEL = 0.05
 ROUNDING = 1e-9

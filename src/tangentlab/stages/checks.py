@@ -11,7 +11,7 @@ from tangentlab.errors import located
 from tangentlab.evaluation.candidates import lineup_of, search_of
 from tangentlab.evaluation.folds import shape_of
 from tangentlab.evaluation.memory import check_memory
-from tangentlab.fitting.training import Shape
+from tangentlab.fitting import Shape
 from tangentlab.prepare.recipe import Recipe, recipes
 from tangentlab.stages.stored.datasets import StoredDataset
 from tangentlab.stages.stored.splits import StoredSplits

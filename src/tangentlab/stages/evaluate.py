@@ -2,16 +2,12 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
-import h5py
 import numpy as np
 
 from tangentlab.catalogue.methods import METHODS
-from tangentlab.catalogue.values import Grid
-from tangentlab.evaluation.folds import Fold
-from tangentlab.evaluation.splits import Split
-from tangentlab.evaluation.testing import assess, assess_open_set, grid_scores
+from tangentlab.config.experiment import Entry
+from tangentlab.evaluation.testing import assess, grid_scores
 from tangentlab.model import hdf5, parts
 from tangentlab.progress import tracked
 from tangentlab.stages.job import RunningJob
@@ -19,23 +15,19 @@ from tangentlab.stages.stored.folds import StoredFolds
 
 
 def run(
-    job: RunningJob,
-    method: str,
-    grid: Grid,
-    splits: list[int],
-    fit: list[Path],
-    **inputs: list[Path],
+    job: RunningJob, entry: Entry, splits: list[int], fit: list[Path], **inputs: list[Path]
 ) -> None:
     folds = StoredFolds(**inputs)
-    search = folds.search(method, grid, job.memory_gb)
+    search = folds.search(entry, job.memory_gb)
     candidates = search.candidates
     with hdf5.read(*fit) as fits, job.create() as file:
         hdf5.put_json(file, "search", asdict(search))
         for name in tracked(splits, len(splits), "splits"):
             fitted, fold, split = fits[str(name)], folds.outer(name), folds.splits[name]
             recipe = candidates[fitted["chosen"][()]].recipe
-            outcome = _assess(fitted["model"], fold, recipe, split)
-            if METHODS[method].chooses:
+            recogniser = parts.get(fitted["model"], fold.training(recipe)[1].samples)
+            outcome = assess(recogniser, fold, recipe, split)
+            if METHODS[entry.method].chooses:
                 outcome["grid"] = np.full((len(candidates), 2), np.nan)
             elif len(candidates) == 1:
                 outcome["grid"] = outcome["scores"][None]
@@ -45,11 +37,3 @@ def run(
                 outcome[key] = fitted[key][()]
             for key, value in outcome.items():
                 file[f"splits/{name}/{key}"] = value
-
-
-def _assess(model: h5py.Group, fold: Fold, recipe: int, split: Split) -> dict[str, Any]:
-    recogniser = parts.get(model, fold.training(recipe)[1].samples)
-    outcome = assess(recogniser, fold, recipe, split.test)
-    if recogniser.threshold is not None:
-        outcome |= assess_open_set(recogniser, fold, recipe, split)
-    return outcome

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from tangentlab.catalogue.values import Grid
+from tangentlab.config.experiment import Entry
 from tangentlab.evaluation.selection import fit_best, validate
 from tangentlab.model import hdf5, parts
 from tangentlab.progress import tracked
@@ -12,14 +12,13 @@ from tangentlab.stages.stored.folds import StoredFolds
 
 def run(
     job: RunningJob,
-    method: str,
-    grid: Grid,
+    entry: Entry,
     false_accept_rate: float | None,
     splits: list[int],
     **inputs: list[Path],
 ) -> None:
     folds = StoredFolds(**inputs)
-    candidates = folds.search(method, grid, job.memory_gb).candidates
+    candidates = folds.search(entry, job.memory_gb).candidates
     with job.create() as file:
         for name in tracked(splits, len(splits), "splits"):
             validation = validate(folds.inner(name), candidates)

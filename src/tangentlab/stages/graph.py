@@ -8,7 +8,7 @@ import numpy as np
 
 from tangentlab.catalogue.values import Grid
 from tangentlab.evaluation.sweep import NUMERICAL_FAILURES
-from tangentlab.fitting.grids import graph_grid
+from tangentlab.fitting import graph_grid
 from tangentlab.stages.job import RunningJob
 from tangentlab.stages.stored.folds import StoredFolds
 

@@ -11,9 +11,9 @@ import h5py
 
 from tangentlab import __version__
 from tangentlab.errors import InputError
-from tangentlab.files import remove_drafts
+from tangentlab.files import checksum, remove_drafts
 from tangentlab.model import hdf5
-from tangentlab.planning.digests import PACKAGE, Digests, checksum
+from tangentlab.planning.digests import PACKAGE, Digests
 from tangentlab.planning.jobs import of_inputs, results_of
 from tangentlab.planning.receipts import Receipt, revoke
 

@@ -13,7 +13,7 @@ from tangentlab.config.experiment import Experiment
 from tangentlab.config.source import Source
 from tangentlab.model import hdf5
 from tangentlab.model.file import load
-from tangentlab.numerics.arrays import Ints
+from tangentlab.numerics import Ints
 from tangentlab.report.content import ExperimentResults, ShownDataset, Trained
 from tangentlab.report.products import write
 from tangentlab.stages.job import RunningJob

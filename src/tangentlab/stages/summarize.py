@@ -10,7 +10,7 @@ from tangentlab.csv_output import write_csv
 from tangentlab.data.dataset import Index, encode
 from tangentlab.evaluation.results import Result, as_json
 from tangentlab.model import hdf5
-from tangentlab.numerics.arrays import Ints
+from tangentlab.numerics import Ints
 from tangentlab.stages.job import RunningJob
 from tangentlab.stages.stored.datasets import StoredDataset, joint_index
 from tangentlab.stages.stored.results import read_result

@@ -3,7 +3,7 @@
 import time
 from pathlib import Path
 
-from tangentlab.catalogue.values import Grid
+from tangentlab.config.experiment import Entry
 from tangentlab.csv_output import write_csv
 from tangentlab.evaluation.selection import fit_best, validate
 from tangentlab.model import parts
@@ -17,15 +17,14 @@ from tangentlab.stages.stored.splits import FINAL
 
 def run(
     job: RunningJob,
-    method: str,
-    grid: Grid,
+    entry: Entry,
     false_accept_rate: float | None,
     datasets: list[Path],
     **inputs: list[Path],
 ) -> None:
     folds, index = StoredFolds(**inputs), joint_index(list(map(StoredDataset, datasets)))
     fold = folds.outer(FINAL)
-    candidates = folds.search(method, grid, job.memory_gb, fold.train).candidates
+    candidates = folds.search(entry, job.memory_gb, fold.train).candidates
     validation = validate(folds.inner(FINAL), candidates)
     started = time.perf_counter()
     fitted = fit_best(fold, candidates, validation, false_accept_rate)
@@ -33,7 +32,9 @@ def run(
 
     features, recipe = folds.features.of(chosen.recipe), folds.features.recipes[chosen.recipe]
     classes = [folds.splits.classes[label] for label in fold.classes] if index.labels else []
-    model = Model(method, chosen.params, classes, recipe, features.shape[1], fitted.recogniser)
+    model = Model(
+        entry.method, chosen.params, classes, recipe, features.shape[1], fitted.recogniser
+    )
     model_path, *embedding_paths = job.products
     save(model, model_path)
     # An entry of this name may have had a method that projects, whose coordinates no longer hold.

@@ -3,22 +3,12 @@
 from dataclasses import replace
 from importlib import import_module
 
-from tangentlab.config.source import Source
+from tangentlab.config.source import KEYS, Source
 from tangentlab.data.dataset import Dataset, require_distinct, require_finite
 from tangentlab.data.formats import format_of
 from tangentlab.data.kinds import Kind
 from tangentlab.data.kinds.table import Table
 from tangentlab.errors import InputError, located
-
-ONLY_FOR = {
-    "eyes": ("images",),
-    "variable": ("matrices",),
-    "samples_in": ("matrices",),
-    "column_major": ("matrices", "tables"),
-    "features": ("tables",),
-    "ignore": ("tables",),
-    "header": ("tables",),
-}
 
 
 def read_dataset(source: Source, like: Kind | None = None) -> Dataset:
@@ -52,7 +42,7 @@ def as_declared(dataset: Dataset, source: Source) -> Dataset:
 def _read(source: Source, like: Kind | None) -> Dataset:
     """The reader of a format is `read` in its folder's module `samples`."""
     found = format_of(source.place)
-    for key in ONLY_FOR.keys() & source.changed():
-        if found not in ONLY_FOR[key]:
+    for key in KEYS.keys() & source.changed():
+        if found not in (KEYS[key]["only"] or [found]):
             raise InputError(f"`{key}` is not for this kind of data ({found}). Remove it.")
     return import_module(f"{__name__}.{found}.samples").read(source, like)

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from tangentlab.config.source import Source
+from tangentlab.config.source import READING, Source
 from tangentlab.data.dataset import Dataset, Index, numbered, require_finite, text
-from tangentlab.data.formats import READING, format_of
+from tangentlab.data.formats import format_of
 from tangentlab.data.kinds import Kind, positions
 from tangentlab.data.read import as_declared, read_dataset
 from tangentlab.data.read.images.samples import decoded

@@ -9,7 +9,7 @@ from types import ModuleType
 
 from tangentlab.catalogue.values import Grid
 from tangentlab.data.kinds import Kind
-from tangentlab.fitting.training import Shape
+from tangentlab.fitting import Shape
 
 KERNEL_SAMPLES = 4000  # past this, a dense kernel takes minutes for each fold
 SCATTER_SIDE = 6000

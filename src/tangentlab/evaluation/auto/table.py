@@ -3,7 +3,7 @@
 from tangentlab.catalogue.values import Settings
 from tangentlab.data.kinds.table import Table
 from tangentlab.evaluation.auto import KERNEL_SAMPLES, SCATTER_SIDE, Contenders, by_likeness
-from tangentlab.fitting.training import Shape
+from tangentlab.fitting import Shape
 from tangentlab.prepare.recipe import Recipe
 
 

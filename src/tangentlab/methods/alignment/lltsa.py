@@ -5,27 +5,29 @@ from typing import Any
 
 import numpy as np
 
-from tangentlab.catalogue.values import Grid
 from tangentlab.errors import InputError
-from tangentlab.fitting.grids import check_dimension, check_rank, graph_grid
-from tangentlab.fitting.matching import METRICS
-from tangentlab.fitting.training import Shape, Training
-from tangentlab.numerics.arrays import Array, Ints
+from tangentlab.fitting import (
+    METRICS,
+    Grid,
+    Shape,
+    Training,
+    check_at_most,
+    check_dimension,
+    check_rank,
+    graph_grid,
+)
+from tangentlab.numerics import Array, Ints, Linear, gram, sum_blocks
 from tangentlab.numerics.eigenproblem import directions, unit_directions, whitener
-from tangentlab.numerics.learned import Linear
-from tangentlab.numerics.parallel import sum_blocks
-from tangentlab.numerics.principal import gram
 
 
 def grid(shape: Shape, given: Grid) -> Grid:
-    defaults: Grid = {
+    return graph_grid(shape, given) | {
         "include_self": [True],
         "ridge": [0.0],
         "orthogonal": [False],
         "unit_length": [False],
         "metric": METRICS[::-1],
     }
-    return defaults | given | graph_grid(shape, given)
 
 
 def check(
@@ -44,11 +46,7 @@ def check(
             f"Use n_neighbors of at least {n_components + 2}{fewer}."
         )
     most = shape.n_samples - (not include_self)
-    if n_neighbors > most:
-        raise InputError(
-            f"n_neighbors={n_neighbors} is too large for n_samples={shape.n_samples}.\n"
-            f"Use n_neighbors of at most {most}."
-        )
+    check_at_most("n_neighbors", n_neighbors, most, f"n_samples={shape.n_samples}")
 
 
 def fit(

@@ -1,21 +1,22 @@
 """Local tangent space alignment (Zhang and Zha 2004), with interpolation for new samples."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from tangentlab.catalogue.values import Grid
-from tangentlab.fitting.grids import check_rank, graph_grid
-from tangentlab.fitting.matching import METRICS
-from tangentlab.fitting.training import Shape, Training
+from tangentlab.fitting import METRICS, Grid, Shape, Training, check_rank, graph_grid
 from tangentlab.methods.alignment import lltsa
-from tangentlab.numerics import spectral
-from tangentlab.numerics.arrays import Array, Ints, squared_lengths
-from tangentlab.numerics.learned import Embedding, Learned
+from tangentlab.numerics import (
+    Array,
+    Embedding,
+    Ints,
+    Learned,
+    spectral,
+    squared_lengths,
+    stack_blocks,
+)
 from tangentlab.numerics.neighbours import nearest
-from tangentlab.numerics.parallel import stack_blocks
 
 FLAT = 1e-13  # below this share of a patch's largest variance, a direction is only rounding
 SAME = 1e-20  # and at this share of the data's variance, so is a squared distance
@@ -24,8 +25,7 @@ check = lltsa.check
 
 
 def grid(shape: Shape, given: Grid) -> Grid:
-    defaults: Grid = {"include_self": [True], "metric": METRICS[::-1]}
-    return defaults | given | graph_grid(shape, given)
+    return graph_grid(shape, given) | {"include_self": [True], "metric": METRICS[::-1]}
 
 
 def memory(shape: Shape, n_neighbors: int, n_components: int, **_: Any) -> float:
@@ -51,7 +51,6 @@ def tangent_vectors(patches: Array, count: int, rounding: float) -> Array:
     return np.ascontiguousarray(rows * real[:, :, None])
 
 
-@dataclass(frozen=True, eq=False)
 class Patches(Learned):
     """Each sample's patch. Tangent spaces, `depth` deep, are too large to store with a model.
 
@@ -99,7 +98,6 @@ class Patches(Learned):
         return (along[:, None] @ tangents)[:, 0] + 1 / self.members.shape[1]
 
 
-@dataclass(frozen=True, eq=False)
 class Charts(Embedding):
     """A training sample has its coordinates. Any other goes through its nearest one's patch."""
 

@@ -4,17 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from tangentlab.catalogue.values import Grid
-from tangentlab.fitting.classes import check_classes, class_means
-from tangentlab.fitting.matching import METRICS
-from tangentlab.fitting.training import Shape, Training
-from tangentlab.numerics.learned import Linear
-from tangentlab.numerics.principal import fix_signs, gram
+from tangentlab.fitting import METRICS, Grid, Shape, Training, check_classes, class_means
+from tangentlab.numerics import Linear, fix_signs, gram
 
 
 def grid(shape: Shape, given: Grid) -> Grid:
-    defaults: Grid = {"metric": METRICS}
-    return defaults | given
+    return {"metric": METRICS}
 
 
 def check(shape: Shape, **_: Any) -> None:

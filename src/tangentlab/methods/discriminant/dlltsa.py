@@ -8,38 +8,29 @@ from typing import Any
 
 import numpy as np
 
-from tangentlab.catalogue.values import Grid
 from tangentlab.errors import InputError
-from tangentlab.fitting.training import Shape, Training
+from tangentlab.fitting import Grid, Shape, Training
 from tangentlab.methods.alignment.lltsa import alignment_scatters
-from tangentlab.methods.discriminant.fisher import (
-    check_components,
-    class_scatters,
-    discriminants,
-    matching_grid,
-    memory,
-)
-from tangentlab.methods.graph.neighbourhoods import within_classes
-from tangentlab.numerics.arrays import Array
-from tangentlab.numerics.learned import Linear
+from tangentlab.methods.discriminant import fisher
+from tangentlab.methods.graph.edges import within_classes
+from tangentlab.numerics import Array, Linear
 
-__all__ = ["check", "fit", "grid", "memory"]
+memory = fisher.memory
 
 
 def grid(shape: Shape, given: Grid) -> Grid:
     tangents = given.get("n_tangents", [1])
-    defaults: Grid = {
+    return fisher.matching_grid(shape) | {
         "n_neighbors": [max(tangents) + 2],
         "n_tangents": tangents,
         "alignment": [1.0],
         "ridge": [0.3, 0.1, 1.0],
         "orthogonal": [False],
     }
-    return defaults | matching_grid(shape) | given
 
 
 def check(shape: Shape, n_neighbors: int, n_tangents: int, n_components: int, **_: Any) -> None:
-    check_components(shape, n_components)
+    fisher.check(shape, n_components)
     if n_neighbors < n_tangents + 2:
         raise InputError(
             f"n_neighbors={n_neighbors} is too small for n_tangents={n_tangents}.\n"
@@ -52,7 +43,7 @@ def fit(training: Training, n_components: int, **settings: Any) -> Linear:
 
 
 def _discriminants(training: Training, *items: tuple[str, Any]) -> Linear:
-    settings, scatters = dict(items), training.shared(class_scatters)
+    settings, scatters = dict(items), training.shared(fisher.class_scatters)
     ignored = scatters.within
     if settings["alignment"]:
         local = (scatters.reduced or training).shared(
@@ -60,7 +51,7 @@ def _discriminants(training: Training, *items: tuple[str, Any]) -> Linear:
         )
         if np.trace(local) > 1e-12 * np.trace(ignored):
             ignored = ignored + settings["alignment"] * np.trace(ignored) / np.trace(local) * local
-    return discriminants(scatters, ignored, settings["ridge"], settings["orthogonal"])
+    return fisher.discriminants(scatters, ignored, settings["ridge"], settings["orthogonal"])
 
 
 def _alignment(training: Training, n_neighbors: int, n_tangents: int) -> Array:

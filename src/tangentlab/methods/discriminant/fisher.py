@@ -5,14 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from tangentlab.catalogue.values import Grid
 from tangentlab.errors import InputError
-from tangentlab.fitting.classes import check_classes, class_means
-from tangentlab.fitting.training import Shape, Training
-from tangentlab.numerics.arrays import Array
+from tangentlab.fitting import Grid, Shape, Training, check_at_most, check_classes, class_means
+from tangentlab.numerics import Array, Linear, fix_signs, gram
 from tangentlab.numerics.eigenproblem import orthogonal_directions, whitener
-from tangentlab.numerics.learned import Linear
-from tangentlab.numerics.principal import fix_signs, gram
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,13 +53,10 @@ def matching_grid(shape: Shape) -> Grid:
     return {"n_components": [most_components(shape)], "metric": [metric]}
 
 
-def check_components(shape: Shape, n_components: int) -> None:
+def check(shape: Shape, n_components: int, **_: Any) -> None:
     check_classes(shape)
-    if n_components > most_components(shape):
-        raise InputError(
-            f"n_components={n_components} is too large for {shape.n_classes} classes and "
-            f"n_features={shape.n_features}. Use at most {most_components(shape)}."
-        )
+    reason = f"{shape.n_classes} classes and n_features={shape.n_features}"
+    check_at_most("n_components", n_components, most_components(shape), reason)
 
 
 def discriminants(

@@ -1,20 +1,15 @@
 """Ridge regression of the class indicators with a Gaussian kernel: a least-squares SVM."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from tangentlab.catalogue.values import Grid
-from tangentlab.fitting.classes import check_classes
-from tangentlab.fitting.training import Shape, Training
-from tangentlab.numerics import kernels
-from tangentlab.numerics.arrays import Array, squared_lengths
-from tangentlab.numerics.learned import Classifier
+from tangentlab.fitting import Grid, Shape, Training, check_classes
+from tangentlab.numerics import Array, Classifier, kernels, squared_lengths
 
 
 def grid(shape: Shape, given: Grid) -> Grid:
-    return {"gamma": [1.0, 0.25, 3.0], "ridge": [0.1, 1.0, 0.01]} | given
+    return {"gamma": [1.0, 0.25, 3.0], "ridge": [0.1, 1.0, 0.01]}
 
 
 def check(shape: Shape, **_: Any) -> None:
@@ -25,7 +20,6 @@ def memory(shape: Shape, **_: Any) -> float:
     return kernels.memory(shape.n_samples, shape.n_features)
 
 
-@dataclass(frozen=True, eq=False)
 class Indicators(Classifier):
     """A class is as far as the regression's output is from that class's indicator vector."""
 

@@ -4,15 +4,20 @@ from typing import Any
 
 import numpy as np
 
-from tangentlab.catalogue.values import Grid
 from tangentlab.errors import InputError
-from tangentlab.fitting.classes import check_classes, class_means
-from tangentlab.fitting.grids import LARGEST_DEFAULT_PCA, check_dimension, within
-from tangentlab.fitting.matching import METRICS
-from tangentlab.fitting.training import Shape, Training
-from tangentlab.numerics.late_blas import serial_scipy
-from tangentlab.numerics.learned import Linear
-from tangentlab.numerics.principal import fix_signs
+from tangentlab.fitting import (
+    METRICS,
+    Grid,
+    Shape,
+    Training,
+    check_at_most,
+    check_classes,
+    check_dimension,
+    class_means,
+    within,
+)
+from tangentlab.fitting.grids import LARGEST_DEFAULT_PCA
+from tangentlab.numerics import Linear, fix_signs, serial_scipy
 
 ROUNDING = 1e-10  # of the samples' spread
 
@@ -31,21 +36,17 @@ def grid(shape: Shape, given: Grid) -> Grid:
     ]
     kept = sizes[0] if isinstance(sizes[0], int) else rank
     top = max(1, min(shape.n_classes - 1, kept, rank))
-    defaults: Grid = {
+    return {
+        "pca": list(dict.fromkeys(sizes)),
         "n_components": within([top, top * 3 / 4, top / 2, top / 4], 1, top),
         "metric": METRICS,
     }
-    return defaults | given | {"pca": list(dict.fromkeys(sizes))}
 
 
 def check(shape: Shape, pca: float | None, n_components: int, **_: Any) -> None:
     check_classes(shape)
     check_dimension(shape, n_components, pca)
-    if n_components >= shape.n_classes:
-        raise InputError(
-            f"n_components={n_components} is too large for {shape.n_classes} classes. "
-            f"Use n_components of at most {shape.n_classes - 1}."
-        )
+    check_at_most("n_components", n_components, shape.n_classes - 1, f"{shape.n_classes} classes")
 
 
 def fit(training: Training, n_components: int) -> Linear:

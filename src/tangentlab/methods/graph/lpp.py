@@ -4,21 +4,18 @@ from typing import Any
 
 import numpy as np
 
-from tangentlab.fitting.training import Training
-from tangentlab.methods.graph.neighbourhoods import Neighbourhoods, check, grid, project
-from tangentlab.numerics.arrays import Array, Ints, squared_lengths
-from tangentlab.numerics.learned import Linear
-from tangentlab.numerics.parallel import stack_blocks
-from tangentlab.numerics.principal import gram
+from tangentlab.fitting import Training
+from tangentlab.methods.graph import edges
+from tangentlab.numerics import Array, Ints, Linear, gram, squared_lengths, stack_blocks
 
-__all__ = ["check", "fit", "grid"]
+check, grid = edges.check, edges.grid
 
 
 def fit(training: Training, **settings: Any) -> Linear:
-    return project(training, laplacian_scatters, **settings)
+    return edges.project(training, laplacian_scatters, **settings)
 
 
-def laplacian_scatters(samples: Array, neighbourhoods: Neighbourhoods) -> tuple[Array, Array]:
+def laplacian_scatters(samples: Array, neighbourhoods: edges.Neighbourhoods) -> tuple[Array, Array]:
     """XᵀLX and XᵀDX. Two samples are joined if either is a neighbour of the other.
 
     An edge weighs exp(−|x − x′|² / t), where t is the mean of |x − x′|² over all neighbours.

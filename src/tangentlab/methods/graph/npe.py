@@ -4,23 +4,22 @@ from typing import Any
 
 import numpy as np
 
-from tangentlab.fitting.training import Training
-from tangentlab.methods.graph.neighbourhoods import Neighbourhoods, check, grid, project
-from tangentlab.numerics.arrays import Array, Ints
-from tangentlab.numerics.learned import Linear
-from tangentlab.numerics.parallel import stack_blocks
-from tangentlab.numerics.principal import gram
+from tangentlab.fitting import Training
+from tangentlab.methods.graph import edges
+from tangentlab.numerics import Array, Ints, Linear, gram, stack_blocks
 
-__all__ = ["check", "fit", "grid"]
+check, grid = edges.check, edges.grid
 
 REGULARISER = 1e-3  # of a local Gram matrix's trace, as in scikit-learn's LLE
 
 
 def fit(training: Training, **settings: Any) -> Linear:
-    return project(training, reconstruction_scatters, **settings)
+    return edges.project(training, reconstruction_scatters, **settings)
 
 
-def reconstruction_scatters(samples: Array, neighbourhoods: Neighbourhoods) -> tuple[Array, Array]:
+def reconstruction_scatters(
+    samples: Array, neighbourhoods: edges.Neighbourhoods
+) -> tuple[Array, Array]:
     """XᵀMX with M = (I − W)ᵀ(I − W), and XᵀX."""
     return gram(np.vstack([_errors(samples, *each) for each in neighbourhoods])), gram(samples)
 

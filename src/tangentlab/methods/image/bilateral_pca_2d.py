@@ -4,14 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from tangentlab.catalogue.values import Grid
-from tangentlab.fitting.grids import within
-from tangentlab.fitting.matching import Nearest
-from tangentlab.fitting.recogniser import Recogniser
-from tangentlab.fitting.training import Shape, Training
+from tangentlab.fitting import Grid, Nearest, Recogniser, Shape, Training, check_at_most, within
 from tangentlab.methods.image import images
 from tangentlab.methods.image.images import Sided, row_axes
-from tangentlab.numerics.arrays import Array
+from tangentlab.numerics import Array
 
 SETTLED = 1e-8  # the share by which a round must raise the scatter kept for another to follow
 MAX_ROUNDS = 30
@@ -19,12 +15,12 @@ MAX_ROUNDS = 30
 
 def grid(shape: Shape, given: Grid) -> Grid:
     side = max(shape.image or (1, 1))
-    return {"n_components": within([10, 2, 3, 5, 7, 15, 20], 1, side)} | given
+    return {"n_components": within([10, 2, 3, 5, 7, 15, 20], 1, side)}
 
 
 def check(shape: Shape, n_components: int, **_: Any) -> None:
     size = images.size_of(shape)
-    images.check_at_most("n_components", n_components, max(size), "images of {}x{}".format(*size))
+    check_at_most("n_components", n_components, max(size), "images of {}x{}".format(*size))
 
 
 def fit(training: Training, n_components: int) -> Recogniser:

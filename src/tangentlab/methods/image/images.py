@@ -1,19 +1,13 @@
 """What the methods that see a sample as a matrix of pixels share."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from tangentlab.errors import InputError
-from tangentlab.fitting.matching import by_class
-from tangentlab.fitting.recogniser import Recogniser
-from tangentlab.fitting.training import Shape, Training
-from tangentlab.numerics.arrays import Array, Ints
+from tangentlab.fitting import Recogniser, Shape, Training, by_class
+from tangentlab.numerics import Array, Classifier, Embedding, Ints, fix_signs, gram, stack_blocks
 from tangentlab.numerics.distances import GEMM_ROWS, Points
-from tangentlab.numerics.learned import Classifier, Embedding
-from tangentlab.numerics.parallel import stack_blocks
-from tangentlab.numerics.principal import fix_signs, gram
 
 
 def size_of(shape: Shape) -> tuple[int, int]:
@@ -34,13 +28,6 @@ def size_of(shape: Shape) -> tuple[int, int]:
     return height, width
 
 
-def check_at_most(setting: str, value: int, most: int, reason: str) -> None:
-    if value > most:
-        raise InputError(
-            f"{setting}={value} is too large for {reason}. Use {setting} of at most {most}."
-        )
-
-
 def centred_images(training: Training) -> tuple[Array, Array]:
     """The images less their mean, (n_samples, height, width), and that mean."""
     images = training.samples.reshape(-1, *size_of(training.shape))
@@ -59,7 +46,6 @@ def middle(images: Array, height: int, width: int) -> Array:
     return images[:, top : top + height, left : left + width]
 
 
-@dataclass(frozen=True, eq=False)
 class Sided(Embedding):
     """Y = left (A − mean) rightᵀ for an image A, given column after column."""
 
@@ -77,7 +63,6 @@ class Sided(Embedding):
         return stack_blocks(block, len(samples), samples.shape[1])
 
 
-@dataclass(frozen=True, eq=False)
 class NearestByColumns(Classifier):
     """The nearest member, by the sum of Euclidean distances between matching columns."""
 

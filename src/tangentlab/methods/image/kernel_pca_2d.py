@@ -1,19 +1,13 @@
 """Kernel two-dimensional PCA: kernel PCA whose samples are the images' rows (Kong et al. 2005)."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from tangentlab.catalogue.values import Grid
-from tangentlab.fitting.grids import within
-from tangentlab.fitting.recogniser import Recogniser
-from tangentlab.fitting.training import Shape, Training
+from tangentlab.fitting import Grid, Recogniser, Shape, Training, check_at_most, within
 from tangentlab.methods.image import images
-from tangentlab.numerics import kernels
-from tangentlab.numerics.arrays import Array
+from tangentlab.numerics import Array, Embedding, kernels
 from tangentlab.numerics.kernels import Centres, Radial
-from tangentlab.numerics.learned import Embedding
 
 LANDMARKS = 500
 
@@ -22,17 +16,16 @@ def grid(shape: Shape, given: Grid) -> Grid:
     height, _ = shape.image or (1, 1)
     landmarks = given.get("landmarks", [max(LANDMARKS, 2 * max(given.get("n_components", [0])))])
     most = max(1, min(*landmarks, shape.n_samples * height) - 1)
-    defaults: Grid = {
+    return {
         "landmarks": landmarks,
         "gamma": [1.0, 0.3],
         "n_components": within([10, 2, 5, 20], 1, most),
     }
-    return defaults | given
 
 
 def check(shape: Shape, n_components: int, landmarks: int, **_: Any) -> None:
     rows = min(landmarks, shape.n_samples * images.size_of(shape)[0])
-    images.check_at_most("n_components", n_components, rows - 1, f"{rows} landmarks")
+    check_at_most("n_components", n_components, rows - 1, f"{rows} landmarks")
 
 
 def memory(shape: Shape, n_components: int, landmarks: int, **_: Any) -> float:
@@ -41,7 +34,6 @@ def memory(shape: Shape, n_components: int, landmarks: int, **_: Any) -> float:
     return kernels.memory(min(landmarks, rows), width) + 24.0 * rows * n_components
 
 
-@dataclass(frozen=True, eq=False)
 class RowWise(Embedding):
     """One map for every row of an image. The result is given column after column."""
 

@@ -1,29 +1,22 @@
 """Modular PCA: one basis for all sub-images (Gottumukkal and Asari 2004)."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from tangentlab.catalogue.values import Grid
-from tangentlab.fitting.classes import class_means
-from tangentlab.fitting.grids import within
-from tangentlab.fitting.recogniser import Recogniser
-from tangentlab.fitting.training import Shape, Training
+from tangentlab.fitting import Grid, Recogniser, Shape, Training, check_at_most, class_means, within
 from tangentlab.methods.image import images
-from tangentlab.numerics.arrays import Array
-from tangentlab.numerics.learned import Classifier, Embedding, Linear
-from tangentlab.numerics.parallel import stack_blocks
+from tangentlab.numerics import Array, Classifier, Embedding, Linear, stack_blocks
 
 
 def grid(shape: Shape, given: Grid) -> Grid:
     if shape.image is None:
-        return {"blocks": [1], "n_components": [1]} | given
+        return {"blocks": [1], "n_components": [1]}
     needed = min(given.get("n_components", [1]))
     roomy = [n for n in (4, 8, 2) if 2 * n <= min(shape.image) and _rank(shape, n) >= needed]
     blocks = given.get("blocks", roomy or [1])
     most = max(_rank(shape, blocks[0]), 1)
-    return {"blocks": blocks, "n_components": within([20, 2, 5, 10, 40], 1, most)} | given
+    return {"blocks": blocks, "n_components": within([20, 2, 5, 10, 40], 1, most)}
 
 
 def _pixels(shape: Shape, blocks: int) -> int:
@@ -37,9 +30,9 @@ def _rank(shape: Shape, blocks: int) -> int:
 
 def check(shape: Shape, blocks: int, n_components: int, **_: Any) -> None:
     size = images.size_of(shape)
-    images.check_at_most("blocks", blocks, min(size), "images of {}x{}".format(*size))
+    check_at_most("blocks", blocks, min(size), "images of {}x{}".format(*size))
     reason = f"sub-images of {_pixels(shape, blocks)} pixels at blocks={blocks}"
-    images.check_at_most("n_components", n_components, _rank(shape, blocks), reason)
+    check_at_most("n_components", n_components, _rank(shape, blocks), reason)
 
 
 def memory(shape: Shape, blocks: int, **_: Any) -> float:
@@ -54,7 +47,6 @@ def sub_images(samples: Array, height: int, blocks: int) -> Array:
     return inner.reshape(-1, blocks, tall, blocks, wide).swapaxes(2, 3).reshape(-1, tall * wide)
 
 
-@dataclass(frozen=True, eq=False)
 class Modules(Embedding):
     """The weights of each sub-image in turn."""
 
@@ -67,7 +59,6 @@ class Modules(Embedding):
         return weights.reshape(len(samples), self.blocks**2 * weights.shape[1])
 
 
-@dataclass(frozen=True, eq=False)
 class NearestMean(Classifier):
     """The mean absolute difference from each class's mean."""
 

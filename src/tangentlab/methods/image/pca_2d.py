@@ -2,22 +2,19 @@
 
 from typing import Any
 
-from tangentlab.catalogue.values import Grid
-from tangentlab.fitting.grids import within
-from tangentlab.fitting.recogniser import Recogniser
-from tangentlab.fitting.training import Shape, Training
+from tangentlab.fitting import Grid, Recogniser, Shape, Training, check_at_most, within
 from tangentlab.methods.image import images
 from tangentlab.methods.image.images import Sided
 
 
 def grid(shape: Shape, given: Grid) -> Grid:
     _, width = shape.image or (1, 1)
-    return {"n_components": within([5, 1, 2, 3, 4, 7, 10, 15, 20], 1, width)} | given
+    return {"n_components": within([5, 1, 2, 3, 4, 7, 10, 15, 20], 1, width)}
 
 
 def check(shape: Shape, n_components: int, **_: Any) -> None:
     width = images.size_of(shape)[1]
-    images.check_at_most("n_components", n_components, width, f"images {width} pixels wide")
+    check_at_most("n_components", n_components, width, f"images {width} pixels wide")
 
 
 def fit(training: Training, n_components: int) -> Recogniser:

@@ -1,20 +1,13 @@
 """Recognition of small images by a nonlinear map between coherent features (Huang and He 2011)."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from tangentlab.catalogue.values import Grid
-from tangentlab.fitting.grids import within
-from tangentlab.fitting.matching import Nearest
-from tangentlab.fitting.recogniser import Recogniser
-from tangentlab.fitting.training import Shape, Training
+from tangentlab.fitting import Grid, Nearest, Recogniser, Shape, Training, check_at_most, within
 from tangentlab.methods.image import images
-from tangentlab.numerics import kernels
-from tangentlab.numerics.arrays import Array
+from tangentlab.numerics import Array, Embedding, Linear, kernels
 from tangentlab.numerics.kernels import Centres
-from tangentlab.numerics.learned import Embedding, Linear
 
 FACTOR = 4
 
@@ -24,13 +17,12 @@ def grid(shape: Shape, given: Grid) -> Grid:
     side, needed = min(shape.image or (1, 1)), max(given.get("n_components", [1]))
     roomy = [n for n in range(FACTOR, 1, -1) if 4 * n <= side and _rank(shape, n) >= needed]
     factors = given.get("factor", roomy[:1] or [1])
-    defaults: Grid = {
+    return {
         "factor": factors,
         "n_components": within([30, 10, 20, 40, 60], 1, max(_rank(shape, factors[0]), 1)),
         "gamma": [0.3, 1.0],
         "ridge": [1e-3],
     }
-    return defaults | given
 
 
 def _rank(shape: Shape, factor: int) -> int:
@@ -40,16 +32,15 @@ def _rank(shape: Shape, factor: int) -> int:
 
 def check(shape: Shape, factor: int, n_components: int, **_: Any) -> None:
     size = images.size_of(shape)
-    images.check_at_most("factor", factor, min(size), "images of {}x{}".format(*size))
+    check_at_most("factor", factor, min(size), "images of {}x{}".format(*size))
     reason = f"{shape.n_samples} images of {size[0] // factor}x{size[1] // factor}"
-    images.check_at_most("n_components", n_components, _rank(shape, factor), reason)
+    check_at_most("n_components", n_components, _rank(shape, factor), reason)
 
 
 def memory(shape: Shape, n_components: int, **_: Any) -> float:
     return kernels.memory(shape.n_samples, n_components)
 
 
-@dataclass(frozen=True, eq=False)
 class Shrink(Embedding):
     """The mean of each square of factor × factor pixels."""
 

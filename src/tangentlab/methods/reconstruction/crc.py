@@ -1,28 +1,32 @@
 """Collaborative representation with regularised least squares (Zhang, Yang and Feng 2011)."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from tangentlab.catalogue.values import Grid
-from tangentlab.fitting.training import Shape, Training
-from tangentlab.numerics.arrays import Array, Ints, members_of, squared_lengths, unit_rows
-from tangentlab.numerics.learned import Classifier
-from tangentlab.numerics.parallel import serial_blas, stack_blocks
-from tangentlab.numerics.principal import gram
+from tangentlab.fitting import Grid, Shape, Training
+from tangentlab.numerics import (
+    Array,
+    Classifier,
+    Ints,
+    gram,
+    members_of,
+    serial_blas,
+    squared_lengths,
+    stack_blocks,
+    unit_rows,
+)
 
 
 def grid(shape: Shape, given: Grid) -> Grid:
-    return {"ridge": [0.01, 0.001, 0.1, 1.0]} | given
+    return {"ridge": [0.01, 0.001, 0.1, 1.0]}
 
 
 def memory(shape: Shape, **_: Any) -> float:
     return 8.0 * (3 * shape.n_samples * shape.n_features + 3 * shape.rank**2)
 
 
-@dataclass(frozen=True, eq=False)
 class Collaboration(Classifier):
     """All samples code a query together. A class is as far as its own share leaves unexplained,
     divided by the length of its coefficients. Samples and queries count at unit length.

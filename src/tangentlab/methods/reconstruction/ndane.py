@@ -2,20 +2,15 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from tangentlab.catalogue.values import Grid
 from tangentlab.errors import InputError
-from tangentlab.fitting.matching import by_class
-from tangentlab.fitting.recogniser import closest
-from tangentlab.fitting.training import Shape, Training
+from tangentlab.fitting import Grid, Shape, Training, by_class, closest
 from tangentlab.methods.reconstruction.polynomial import Batch, Polynomial
-from tangentlab.numerics.arrays import Array, Ints, members_of, squared_lengths
-from tangentlab.numerics.learned import Classifier
+from tangentlab.numerics import Array, Classifier, Ints, members_of, squared_lengths
 from tangentlab.numerics.neighbours import nearest, nearest_others
 from tangentlab.numerics.principal import eigenpairs, principal_axes
 
@@ -52,14 +47,13 @@ def grid(shape: Shape, given: Grid) -> Grid:
     tried = [min(n, whole) for n in (k, *(n for n in (1, 2, 3) if n < k), *more)]
     # Inner folds shrink the classes, and cannot tell nearly all of a class from the whole of it.
     neighbours = [n for n in tried if n <= whole - 3 or n == max(tried)]
-    defaults: Grid = {
+    return {
         "n_neighbors": list(dict.fromkeys(neighbours)),
         "degree": list(range(degree, 0, -1)) or [0],
         "reconstruct_training": [True, False],
         "ridge": [0.0],
         "max_variance": [1.0],
     }
-    return defaults | given
 
 
 def check(shape: Shape, n_neighbors: int | str, degree: int, **_: Any) -> None:
@@ -87,7 +81,6 @@ def distinct_features(training: Training) -> int:
     return len(np.unique(np.einsum("n,nf->f", mixture, training.samples)))
 
 
-@dataclass(frozen=True, eq=False)
 class Manifolds(Classifier):
     """Each class's training samples, from which it reconstructs a new one (section 2.3).
 

@@ -1,21 +1,22 @@
 """The nearest manifold: MLA, then each class as a locally flat surface (Zhang, Li, Wang 2004)."""
 
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from tangentlab.catalogue.values import Grid
-from tangentlab.fitting.classes import check_classes
-from tangentlab.fitting.recogniser import Recogniser
-from tangentlab.fitting.training import Shape, Training
+from tangentlab.fitting import Grid, Recogniser, Shape, Training, check_classes
 from tangentlab.methods.subspace import mla
-from tangentlab.numerics import least_squares
-from tangentlab.numerics.arrays import Array, Ints, members_of, squared_lengths
-from tangentlab.numerics.learned import Classifier
+from tangentlab.numerics import (
+    Array,
+    Classifier,
+    Ints,
+    least_squares,
+    members_of,
+    squared_lengths,
+    stack_blocks,
+)
 from tangentlab.numerics.neighbours import nearest
-from tangentlab.numerics.parallel import stack_blocks
 
 CORNERS = 3  # a class is locally the plane through this many of its members
 
@@ -23,7 +24,7 @@ memory = mla.memory
 
 
 def grid(shape: Shape, given: Grid) -> Grid:
-    return mla.map_grid(shape) | given
+    return mla.map_grid(shape)
 
 
 def check(shape: Shape, **settings: Any) -> None:
@@ -31,7 +32,6 @@ def check(shape: Shape, **settings: Any) -> None:
     mla.check(shape, **settings)
 
 
-@dataclass(frozen=True, eq=False)
 class LocalPlanes(Classifier):
     """A class is as far as the affine hull of its `corners` members nearest to the sample."""
 

@@ -1,22 +1,17 @@
 """NDANE's eq. 1: a sample as a polynomial in its neighbours, feature by feature."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property, partial
 
 import numpy as np
 
-from tangentlab.numerics import least_squares
-from tangentlab.numerics.arrays import Array, Ints, squared_lengths
+from tangentlab.numerics import Array, Ints, Learned, least_squares, squared_lengths, stack_blocks
 from tangentlab.numerics.distances import CANCELLED, GEMM_ROWS, Points
-from tangentlab.numerics.learned import Learned
 from tangentlab.numerics.neighbours import smallest
-from tangentlab.numerics.parallel import stack_blocks
 
 TABULATED_TERMS = 1024  # a class with more terms than this gets no Gram matrix of its own
 
 
-@dataclass(frozen=True, eq=False)
 class Polynomial(Learned):
     """The terms of eq. 1. Shifting and scaling all values alike leaves their span as it is.
 

@@ -1,12 +1,10 @@
 """Nearest neighbour on the features as they are."""
 
-from tangentlab.catalogue.values import Grid
-from tangentlab.fitting.recogniser import Recogniser
-from tangentlab.fitting.training import Shape, Training
+from tangentlab.fitting import Grid, Recogniser, Shape, Training
 
 
 def grid(shape: Shape, given: Grid) -> Grid:
-    return {"metric": ["euclidean"]} | given
+    return {"metric": ["euclidean"]}
 
 
 def fit(training: Training) -> Recogniser:

@@ -2,30 +2,21 @@
 
 from typing import Any
 
-from tangentlab.catalogue.values import Grid
-from tangentlab.errors import InputError
-from tangentlab.fitting.grids import within
-from tangentlab.fitting.matching import METRICS
-from tangentlab.fitting.training import Shape, Training
+from tangentlab.fitting import METRICS, Grid, Shape, Training, check_at_most, within
 from tangentlab.numerics import kernels
 from tangentlab.numerics.kernels import Centres, Radial
 
 
 def grid(shape: Shape, given: Grid) -> Grid:
-    defaults: Grid = {
+    return {
         "gamma": [1.0, 0.3, 0.1],
         "n_components": within([100, 200, 50, 20, 10], 1, max(shape.n_samples - 1, 1)),
         "metric": METRICS,
     }
-    return defaults | given
 
 
 def check(shape: Shape, n_components: int, **_: Any) -> None:
-    if n_components >= shape.n_samples:
-        raise InputError(
-            f"n_components={n_components} is too large for n_samples={shape.n_samples}. "
-            f"Use n_components of at most {shape.n_samples - 1}."
-        )
+    check_at_most("n_components", n_components, shape.n_samples - 1, f"n_samples={shape.n_samples}")
 
 
 def memory(shape: Shape, **_: Any) -> float:

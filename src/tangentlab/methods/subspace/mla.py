@@ -4,17 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from tangentlab.catalogue.values import Grid
-from tangentlab.errors import InputError
-from tangentlab.fitting.grids import within
-from tangentlab.fitting.matching import METRICS
-from tangentlab.fitting.training import Shape, Training
+from tangentlab.fitting import METRICS, Grid, Shape, Training, check_at_most, within
 from tangentlab.methods.subspace import kpca
-from tangentlab.numerics import kernels
-from tangentlab.numerics.arrays import Array
+from tangentlab.numerics import Array, fix_signs, kernels, serial_scipy
 from tangentlab.numerics.kernels import Centres, Radial
-from tangentlab.numerics.late_blas import serial_scipy
-from tangentlab.numerics.principal import fix_signs
 
 
 def map_grid(shape: Shape) -> Grid:
@@ -29,16 +22,12 @@ def map_grid(shape: Shape) -> Grid:
 
 
 def grid(shape: Shape, given: Grid) -> Grid:
-    return map_grid(shape) | {"metric": METRICS} | given
+    return map_grid(shape) | {"metric": METRICS}
 
 
 def check(shape: Shape, n_neighbors: int, n_components: int, **_: Any) -> None:
     kpca.check(shape, n_components)
-    if n_neighbors >= shape.n_samples:
-        raise InputError(
-            f"n_neighbors={n_neighbors} is too large for n_samples={shape.n_samples}. "
-            f"Use n_neighbors of at most {shape.n_samples - 1}."
-        )
+    check_at_most("n_neighbors", n_neighbors, shape.n_samples - 1, f"n_samples={shape.n_samples}")
 
 
 memory = kpca.memory

@@ -2,17 +2,14 @@
 
 from typing import Any
 
-from tangentlab.catalogue.values import Grid
-from tangentlab.fitting.grids import LARGEST_DEFAULT_PCA, check_dimension, dimension_ladder
-from tangentlab.fitting.matching import METRICS
-from tangentlab.fitting.training import Shape, Training
-from tangentlab.numerics.learned import Linear
+from tangentlab.fitting import METRICS, Grid, Shape, Training, check_dimension
+from tangentlab.fitting.grids import LARGEST_DEFAULT_PCA, dimension_ladder
+from tangentlab.numerics import Linear
 
 
 def grid(shape: Shape, given: Grid) -> Grid:
     dimensions = dimension_ladder(min(shape.rank, LARGEST_DEFAULT_PCA))
-    defaults: Grid = {"n_components": dimensions, "metric": METRICS}
-    return defaults | given
+    return {"n_components": dimensions, "metric": METRICS}
 
 
 def check(shape: Shape, n_components: int, **_: Any) -> None:

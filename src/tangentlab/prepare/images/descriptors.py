@@ -5,7 +5,7 @@ Each function maps (n, height, width) to (n, n_features). None has anything to l
 
 import numpy as np
 
-from tangentlab.numerics.arrays import Array, as_rows, unit_rows
+from tangentlab.numerics import Array, as_rows, unit_rows
 from tangentlab.prepare.images.filters import gaussian_filter, pooled, side
 
 ORIENTATIONS = 8

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tangentlab.numerics.arrays import Array
+from tangentlab.numerics import Array
 
 
 def side(images: Array) -> float:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tangentlab.numerics.arrays import Array
+from tangentlab.numerics import Array
 from tangentlab.prepare.images.filters import blurred, side
 
 GAMMA, ALPHA, TAU = 0.2, 0.1, 10.0

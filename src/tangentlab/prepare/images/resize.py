@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from tangentlab.catalogue.values import Size
 from tangentlab.data.dataset import Samples
-from tangentlab.numerics.arrays import Array
+from tangentlab.numerics import Array
 
 
 def resized(images: Samples, size: Size) -> Array:

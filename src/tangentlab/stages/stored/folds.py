@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from tangentlab.catalogue.values import Grid
+from tangentlab.config.experiment import Entry
 from tangentlab.data.kinds import Kind
 from tangentlab.evaluation.candidates import Search, search_of
 from tangentlab.evaluation.folds import Features, Fold, shape_of
 from tangentlab.evaluation.memory import check_memory
 from tangentlab.evaluation.selection import InnerFolds
-from tangentlab.fitting.training import Shape, Training
+from tangentlab.fitting import Shape, Training
 from tangentlab.model import hdf5, parts
-from tangentlab.numerics.arrays import Array, Ints
+from tangentlab.numerics import Array, Ints
 from tangentlab.prepare.recipe import Recipe
 from tangentlab.progress import tracked
 from tangentlab.stages.stored.splits import StoredSplits
@@ -56,11 +56,9 @@ class StoredFolds:
             shapes.append(shape_of(recipe, rows, train, self.splits.labels))
         return shapes
 
-    def search(
-        self, method: str, grid: Grid, memory_gb: float | None, train: Ints | None = None
-    ) -> Search:
+    def search(self, entry: Entry, memory_gb: float | None, train: Ints | None = None) -> Search:
         shapes = self.shapes(train)
-        search = search_of(method, grid, self.features.recipes, shapes)
+        search = search_of(entry.method, entry.grid, self.features.recipes, shapes)
         check_memory(search, shapes, memory_gb)
         return search
 

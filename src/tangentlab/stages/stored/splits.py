@@ -7,7 +7,7 @@ import numpy as np
 
 from tangentlab.evaluation.splits import Split
 from tangentlab.model import hdf5
-from tangentlab.numerics.arrays import Ints
+from tangentlab.numerics import Ints
 
 FINAL = "final"  # the split that trains the model to keep
 

@@ -13,7 +13,7 @@ from tangentlab.config.source import Source
 from tangentlab.data.dataset import PARTS
 from tangentlab.data.read.tables.sheet import Sheet
 from tangentlab.errors import InputError, first_few
-from tangentlab.numerics.arrays import Array
+from tangentlab.numerics import Array
 
 # For each role, the names that claim it. An earlier set goes before a later one.
 USUAL = {

@@ -10,7 +10,7 @@ from tangentlab.data.dataset import text
 from tangentlab.data.read.tables.cells import Row, filled
 from tangentlab.data.read.tables.numerals import is_missing, is_quantity, number
 from tangentlab.errors import InputError
-from tangentlab.numerics.arrays import Array
+from tangentlab.numerics import Array
 
 LONG_AXIS = 8
 

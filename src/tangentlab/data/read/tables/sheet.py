@@ -15,7 +15,7 @@ from tangentlab.data.read.tables.cells import HEAD, Row, filled, rows_of, separa
 from tangentlab.data.read.tables.header import find_header, usual_width
 from tangentlab.data.read.tables.numerals import decimal_mark, is_missing, is_quantity, number
 from tangentlab.errors import InputError, first_few
-from tangentlab.numerics.arrays import Array
+from tangentlab.numerics import Array
 
 BLOCK_CELLS = 2**16
 CELLS_REPORTED = 5

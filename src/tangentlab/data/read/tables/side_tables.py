@@ -12,7 +12,7 @@ from tangentlab.data.read.selection import spellings
 from tangentlab.data.read.tables.columns import named_roles, open_sheet, split_columns
 from tangentlab.data.read.tables.sheet import Sheet
 from tangentlab.errors import InputError, first_few, located
-from tangentlab.numerics.arrays import Array
+from tangentlab.numerics import Array
 
 
 def with_label_table(index: Index, source: Source) -> Index:

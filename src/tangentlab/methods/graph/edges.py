@@ -5,14 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from tangentlab.catalogue.values import Grid
 from tangentlab.errors import InputError
-from tangentlab.fitting.grids import check_dimension, check_rank, graph_grid
-from tangentlab.fitting.matching import METRICS
-from tangentlab.fitting.training import Shape, Training
-from tangentlab.numerics.arrays import Array, Ints, members_of
+from tangentlab.fitting import (
+    METRICS,
+    Grid,
+    Shape,
+    Training,
+    check_at_most,
+    check_dimension,
+    check_rank,
+    graph_grid,
+)
+from tangentlab.numerics import Array, Ints, Linear, members_of
 from tangentlab.numerics.eigenproblem import directions, unit_directions, whitener
-from tangentlab.numerics.learned import Linear
 from tangentlab.numerics.neighbours import nearest_others
 
 # Some samples, and the nearest others of each: (n,) and (n, k).
@@ -31,7 +36,7 @@ def grid(shape: Shape, given: Grid) -> Grid:
     # Unlike a patch, a graph can be very sparse whatever the dimension, and is often best so.
     sparse = [] if "n_neighbors" in given else [2]
     sizes["n_neighbors"] = list(dict.fromkeys(sizes["n_neighbors"] + sparse))
-    return defaults | given | sizes
+    return defaults | sizes
 
 
 def check(
@@ -40,10 +45,9 @@ def check(
     check_dimension(shape, n_components, pca)
     if supervised and max(shape.class_sizes, default=0) < 2:
         raise InputError("supervised needs a class with two samples. Use supervised: false.")
-    if not supervised and n_neighbors >= shape.n_samples:
-        raise InputError(
-            f"n_neighbors={n_neighbors} is too large for n_samples={shape.n_samples}.\n"
-            f"Use n_neighbors of at most {shape.n_samples - 1}."
+    if not supervised:
+        check_at_most(
+            "n_neighbors", n_neighbors, shape.n_samples - 1, f"n_samples={shape.n_samples}"
         )
 
 
