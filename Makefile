@@ -3,18 +3,19 @@ CORES ?= all
 BIN := .venv/bin
 READY := .venv/installed
 
-.PHONY: run test bench bench-scale bench-accuracy
+.PHONY: run test test-all bench bench-scale bench-accuracy
 
 run: $(READY)
 	$(BIN)/snakemake --cores $(CORES)
 
-test: $(READY)
+test test-all: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/snakefmt --check Snakefile workflow/rules
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/mypy
-	SCIPY_ARRAY_API=1 $(BIN)/pytest -n auto
+	$(BIN)/python -m compileall -q src
+	SCIPY_ARRAY_API=1 $(BIN)/pytest -n auto $(if $(filter test,$@),-m "not slow")
 
 bench: $(READY)
 	$(BIN)/pip install --quiet --constraint envs/requirements.txt --editable ".[bench]"

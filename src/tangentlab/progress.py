@@ -1,6 +1,5 @@
 """Word of progress from long loops."""
 
-import logging
 import sys
 import time
 from collections.abc import Iterable, Iterator
@@ -10,8 +9,6 @@ T = TypeVar("T")
 
 QUIET_SECONDS = 15.0
 
-log = logging.getLogger(__name__)
-
 
 def tracked(items: Iterable[T], total: int, what: str) -> Iterator[T]:
     """A line now and then, through the logger, so that parallel jobs can share a terminal."""
@@ -20,7 +17,9 @@ def tracked(items: Iterable[T], total: int, what: str) -> Iterator[T]:
         yield item
         if (now := time.monotonic()) - spoken >= QUIET_SECONDS and done < total:
             spoken, left = now, (now - started) * (total - done) / done
-            log.info("%s: %d of %d, about %.0f s to go", what, done, total, left)
+            from logging import getLogger
+
+            getLogger(__name__).info("%s: %d of %d, about %.0f s to go", what, done, total, left)
 
 
 def with_bar(items: Iterable[T], total: int, what: str) -> Iterable[T]:

@@ -84,6 +84,7 @@ def test_every_default_candidate_can_be_fitted_in_an_inner_fold(name, per_class)
         assert np.isfinite(learn(method, inner, settings).distances(NEW)).all()
 
 
+@pytest.mark.slow
 def test_the_workflow_runs_every_method_with_its_defaults(project):
     write_images(project.folder / "faces", size=10, shape=(16, 12))
     project.configure(one_experiment("faces", {name: {} for name in NAMES}))

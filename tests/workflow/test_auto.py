@@ -27,6 +27,7 @@ def test_auto_on_faces_says_what_it_chose_and_gives_a_model(project, shared_data
 
 
 @pytest.mark.parametrize("loader", [load_wine, load_breast_cancer])
+@pytest.mark.slow
 def test_auto_on_tables_keeps_up_with_a_tuned_svm(project, loader):
     X, y = loader(return_X_y=True)
     np.savez(project.folder / "table.npz", X=X, y=y)

@@ -19,6 +19,7 @@ def snakemake(*args):
     return [sys.executable, "-m", "snakemake", "--snakefile", str(ROOT / "Snakefile"), *args]
 
 
+@pytest.mark.slow
 def test_real_slurm_jobs_give_the_local_predictions(project, shared_data):
     with_slurm = shared_data.parent / "tools/with-slurm"
     if not (shutil.which("sbatch") and with_slurm.exists() and os.geteuid() == 0):

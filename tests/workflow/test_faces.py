@@ -17,6 +17,7 @@ def on_orl(shared_data, methods, n_train, repeats):
 
 
 @pytest.mark.parametrize(("n_train", "baseline", "lltsa"), [(3, 77.02, 82.0), (5, 86.65, 90.0)])
+@pytest.mark.slow
 def test_orl_with_the_published_splits(project, shared_data, n_train, baseline, lltsa):
     project.configure(on_orl(shared_data, {"baseline": {}, "lltsa": {}}, n_train, 20))
     project.run(cores=2)

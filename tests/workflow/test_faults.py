@@ -56,6 +56,7 @@ def kill_everything(run):
 
 
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.slow
 def test_killed_at_five_seeded_moments_and_resumed(project, undisturbed, seed):
     """A moment is a number of finished jobs and a delay, so that it is mid-run on any machine."""
     expected, n_jobs = undisturbed
@@ -148,6 +149,7 @@ def test_a_setting_that_cannot_fit_in_memory_is_refused_before_it_starts(project
     assert not list(project.folder.glob("results/logs/fit/*"))
 
 
+@pytest.mark.slow
 def test_a_full_disk_leaves_models_and_reports_whole(project):
     private = ["unshare", "--user", "--map-root-user", "--mount"]
     if subprocess.run([*private, "true"], capture_output=True).returncode:

@@ -66,6 +66,7 @@ def test_the_ar_preset_selects_and_aligns_generated_images(project):
         assert project.accuracies(name)["baseline"] == 100
 
 
+@pytest.mark.slow
 def test_the_synthetic_preset_scores_unlabelled_points_by_trustworthiness(project):
     project.run(*preset("synthetic", "."), "--until", "summarize")
     rows = project.table("summary", "swiss-roll", "results/synthetic")

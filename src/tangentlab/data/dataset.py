@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tangentlab.catalogue.values import Settings
 from tangentlab.data.kinds import Kind
 from tangentlab.errors import InputError, first_few
 from tangentlab.numerics import Ints
@@ -24,6 +25,7 @@ class Index:
 
     extra: other values per sample, by name: a table's split column, a colour for plots.
     notes: what the reader skipped or decided.
+    found: the keys of a `datasets` entry that it worked out by itself, for `init` to write down.
     """
 
     ids: list[str]
@@ -31,6 +33,7 @@ class Index:
     groups: list[str] | None = None
     extra: dict[str, list[Any]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    found: Settings = field(default_factory=dict)
 
     def noting(self, *notes: str) -> "Index":
         return replace(self, notes=[*self.notes, *notes])

@@ -8,7 +8,6 @@ import numpy as np
 
 from tangentlab.errors import InputError
 from tangentlab.numerics import Array, Ints, Linear
-from tangentlab.numerics.approximate import approximate_others
 from tangentlab.numerics.neighbours import nearest_others
 from tangentlab.numerics.principal import Eigenpairs, eigenpairs, principal_axes
 
@@ -112,6 +111,8 @@ class Training:
             )
         if self.graph is None or self.graph.shape[1] < k:
             largest = min(self.wanted("n_neighbors", k)[-1], others)
+            from tangentlab.numerics.approximate import approximate_others
+
             search = nearest_others if self.search == "exact" else approximate_others
             self.graph = search(self.samples, largest)
         return self.graph[:, :k]

@@ -7,7 +7,6 @@ Sums are added in block order, so one core and many give the same bits.
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, ContextDecorator
 from functools import cache, cached_property, reduce
 from importlib import import_module
@@ -87,6 +86,8 @@ def _results(work: Callable[[slice], T], blocks: list[slice]) -> Iterator[T]:
         if workers == 1 or threading.current_thread().name.startswith(__name__):
             yield from map(work, blocks)
             return
+        from concurrent.futures import Future, ThreadPoolExecutor
+
         with ThreadPoolExecutor(workers, thread_name_prefix=__name__) as pool:
             pending: deque[Future[T]] = deque()
             for block in blocks:

@@ -25,7 +25,7 @@ def carry_out(rule: str, output: Path, inputs: dict[str, list[Path]]) -> None:
     log.info("%s for %s", rule, job.where)
     if job.reason:
         log.info("It runs again, since %s.", job.reason)
-    progress.log.addFilter(partial(_signed, f"{rule} {job.where}"))
+    logging.getLogger(progress.__name__).addFilter(partial(_signed, f"{rule} {job.where}"))
     job.begin([path for paths in inputs.values() for path in paths])
     with nullcontext() if rule == "split" else located(job.where):
         import_module(f"tangentlab.stages.{rule}").run(job, **inputs, **settings)
@@ -45,7 +45,7 @@ def main(rule: str, output: str, *files: str) -> int:
         inputs[name].append(Path(path))
     (log_file,) = inputs.pop("log")
     terminal = logging.StreamHandler()
-    terminal.addFilter(lambda line: line.levelno > logging.INFO or line.name == progress.log.name)
+    terminal.addFilter(lambda line: line.levelno > logging.INFO or line.name == progress.__name__)
     logging.basicConfig(format="%(message)s", handlers=[logging.FileHandler(log_file), terminal])
     logging.raiseExceptions = False  # on a full disk, the terminal still gets the message
     log.setLevel(logging.INFO)

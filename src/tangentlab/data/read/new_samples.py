@@ -15,7 +15,6 @@ from tangentlab.data.formats import format_of
 from tangentlab.data.kinds import Kind, positions
 from tangentlab.data.read import as_declared, read_dataset
 from tangentlab.data.read.images.samples import decoded
-from tangentlab.data.read.matrices.samples import from_values
 from tangentlab.data.read.members import is_archive, loose
 from tangentlab.errors import InputError, first_few, located
 
@@ -66,6 +65,8 @@ def _is_image_file(path: Path) -> bool:
 
 
 def _in_memory(given: Any, like: Kind, column_major: bool) -> Dataset:
+    from tangentlab.data.read.matrices.samples import from_values
+
     if hasattr(given, "columns") and like.columns:
         names = list(given.columns)
         given = given[[names[at] for at in positions(like.columns, [text(name) for name in names])]]

@@ -9,7 +9,7 @@ from typing import IO
 from PIL import Image, ImageOps
 
 from tangentlab.data.read.limits import MAX_PIXELS
-from tangentlab.data.read.members import DAMAGE, Opener
+from tangentlab.data.read.members import Opener
 from tangentlab.errors import InputError
 
 FORMATS = ("PNG", "JPEG", "PPM", "BMP", "GIF", "TIFF", "WEBP")
@@ -42,7 +42,7 @@ def decode(stream: IO[bytes], remarks: Counter[str]) -> Image.Image:
         raise
     except Image.DecompressionBombError:
         raise InputError(TOO_LARGE) from None
-    except (OSError, ValueError, SyntaxError, *DAMAGE):
+    except Exception:  # each decoder has its own exceptions for bytes that make no sense
         raise InputError(
             "this image is damaged, or is not PGM, PNG, JPEG, TIFF, BMP, GIF or WebP. "
             "Replace, convert or remove it."
