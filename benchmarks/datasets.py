@@ -9,7 +9,7 @@ from sklearn.decomposition import PCA
 from sklearn.preprocessing import normalize
 
 from benchmarks.harness import ROOT
-from tangentlab.evaluation.splits import read_split
+from tangentlab.evaluation.given_splits import read_split
 from tangentlab.numerics.arrays import Array, Ints
 
 DATA = Path(os.environ.get("TANGENTLAB_DATA", ROOT.parent / "shared/data")).absolute()

@@ -1,3 +1,5 @@
+from statistics import median_low
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -12,13 +14,12 @@ from tangentlab.evaluation.splits import Splitter
 RULES = [{"train_per_class": 3}, {"train_fraction": 0.5}, {"folds": 3}]
 
 
-def split(sizes, rule, groups=None, seed=0, inner_folds=None, files=(), **extra):
+def split(sizes, rule, groups=None, seed=0, inner_folds=None, files=(), copies=None, **extra):
     labels = np.repeat(np.arange(len(sizes)), sizes)
     names = None if groups is None else [f"g{group}" for group in groups]
     index = Index(numbered(len(labels)), [f"c{label}" for label in labels], names, extra=extra)
-    return labels, Splitter(index, seed, inner_folds).splits(
-        SplitRule(repeats=2, **rule), len(labels), files
-    )
+    rule = SplitRule(repeats=2, seed=seed, inner_folds=inner_folds, **rule)
+    return labels, Splitter(index, rule, copies).splits(len(labels), files)
 
 
 @given(st.lists(st.integers(4, 15), min_size=2, max_size=5), st.sampled_from(RULES), st.integers(0))
@@ -27,9 +28,9 @@ def test_every_sample_is_on_one_side_and_held_out_once(sizes, rule, seed):
     for each in splits:
         assert sorted([*each.train, *each.test]) == list(range(len(labels)))
         assert sorted(np.concatenate([held for _, held in each.inner()])) == sorted(each.train)
-        assert len(each.inner()) == min(5, np.bincount(labels[each.train]).min())
+        assert len(each.inner()) == min(5, median_low(np.bincount(labels[each.train])))
         for train, held in each.inner():
-            assert set(labels[train]) == set(labels[held]) == set(labels)
+            assert set(labels[train]) == set(labels)
             assert not set(train) & set(held)
 
 
@@ -77,18 +78,46 @@ def test_a_lone_sample_always_trains():
     assert [0 in labels[train] for train, _ in first.inner()] == [True] * 5
 
 
+@pytest.mark.parametrize("groups", [None, [0, 0, 1, 1, 2, 2, 3, 3, 4, 5, 5, 6, 6, 7, 7, 8, 8]])
 @pytest.mark.parametrize("rule", RULES)
-def test_classes_too_small_are_named(rule):
+def test_a_class_of_one_sample_trains_and_is_not_tested(rule, groups):
+    labels, splits = split([8, 1, 8], rule, groups)
+    assert all(set(labels[s.train]) == {0, 1, 2} and set(labels[s.test]) == {0, 2} for s in splits)
+
+
+def test_classes_too_small_for_the_protocol_are_named():
     with pytest.raises(InputError, match="fewer: 'c1'"):
-        split([9, 1, 9], rule)
+        split([9, 3, 9], {"train_per_class": 3})
+    with pytest.raises(InputError, match=r"not copies of one another.*copies: apart"):
+        split([4, 4], {"folds": 2}, copies=np.repeat([0, 1], 4))
 
 
-def test_a_column_gives_the_sides():
-    side = ["train", "Test ", "TRAIN", "test"]
-    (only,) = split([2, 2], {"column": "side"}, side=side)[1]
+@given(st.sampled_from(RULES), st.integers(0), st.booleans())
+def test_copies_never_straddle_a_split_or_an_inner_fold(rule, seed, grouped):
+    copies, groups = np.arange(72) // 3, np.arange(72) // 2 if grouped else None
+    for each in split([24, 24, 24], rule, groups, seed, copies=copies)[1]:
+        for train, held in [(each.train, each.test), *each.inner()]:
+            assert len(held) and not set(copies[train]) & set(copies[held])
+            assert not grouped or not set(groups[train]) & set(groups[held])
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_copies_apart_draws_what_no_copies_would(rule):
+    plain, apart = (
+        split([9, 9], rule | {"copies": "apart"}, copies=copies)[1][0]
+        for copies in (None, np.arange(18) // 3)
+    )
+    assert (plain.test.tolist(), plain.fold.tolist()) == (apart.test.tolist(), apart.fold.tolist())
+
+
+@pytest.mark.parametrize(
+    "side", [["train", "Test ", "TRAIN", "test"], ["training", "val", "train", "testing"]]
+)
+def test_a_column_gives_the_sides_as_they_are_and_its_tests_never_train_the_model(side):
+    (only,) = split([2, 2], {"column": "side"}, [0, 0, 1, 2], side=side)[1]
     assert (only.train.tolist(), only.test.tolist()) == ([0, 2], [1, 3])
-    with pytest.raises(InputError, match="both training and test: 'g0'"):
-        split([2, 2], {"column": "side"}, [0, 0, 1, 2], side=side)
+    index = Index(numbered(4), list("aabb"), extra={"side": side})
+    assert Splitter(index, SplitRule(column="side")).final(4).train.tolist() == [0, 2]
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,7 @@ def initialised(*arguments):
     (source,), (experiment,) = config.datasets.values(), config.experiments.values()
     dataset = read_dataset(resolve(source, DataFolder("."))[0])
     index = dataset.index
-    assert Splitter(index, seed=0).splits(experiment.split, len(index))
+    assert Splitter(index, experiment.split).splits(len(index))
     return dataset, experiment
 
 
@@ -51,16 +51,27 @@ def test_init_says_what_it_found(capsys):
         ({"group": np.arange(36) // 4}, {"folds": 3, "repeats": 2}),
         ({"label": np.arange(36) // 2}, {"folds": 2, "repeats": 3}),
         ({"part": ["train", "train", "test"] * 12}, {"column": "part"}),
+        ({"part": ["train", "val", "test"] * 12}, {"column": "part"}),
+        ({"part": ["Training", "Training", "Testing"] * 12}, {"column": "part"}),
+        ({"label": [0, 0, *[1, 2] * 17]}, {"folds": 5}),
     ],
 )
 def test_the_split_suits_the_data(columns, split):
     assert initialised(table(**columns))[1].split.changed() == split
 
 
-def test_a_class_too_small_to_test_is_named(capsys):
-    dataset, _ = initialised(table(label=["lone", *["007"] * 17, *["no"] * 18]))
-    assert set(dataset.index.labels) == {"007", "no"}
-    assert "too small to train and test: 'lone'" in capsys.readouterr().out
+def test_a_class_too_small_to_test_is_named_and_a_later_class_is_used(capsys):
+    initialised(table(label=["lone", *["007"] * 17, *["no"] * 18]))
+    assert "only train: 'lone'" in capsys.readouterr().out
+    table(label=["lone", *["007"] * 17, *["no"] * 9, *["new"] * 9])
+    (source,) = parse(yaml.safe_load(Path("config.yaml").read_text())).datasets.values()
+    assert set(read_dataset(source).index.labels) == {"lone", "007", "no", "new"}
+
+
+def test_labels_that_are_nearly_all_different_write_no_configuration(capsys):
+    assert main(["init", table(label=[f"n{n % 33}" for n in range(36)])]) == 1
+    assert "33 classes in 36 samples" in capsys.readouterr().err
+    assert not Path("config.yaml").exists()
 
 
 def test_lltsa_is_left_out_where_there_are_too_few_samples_for_it(capsys):

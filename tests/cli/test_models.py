@@ -19,8 +19,12 @@ from sklearn.preprocessing import StandardScaler
 
 import tangentlab
 from tangentlab.cli import main
+from tangentlab.data.kinds.table import Table
 from tangentlab.errors import InputError
+from tangentlab.fitting import Nearest, Recogniser
 from tangentlab.model import hdf5, parts
+from tangentlab.model.trained import Model
+from tangentlab.prepare.recipe import Recipe
 from tangentlab.progress import with_bar
 
 KEPT = ROOT / "tests" / "models"
@@ -210,3 +214,10 @@ def test_a_whole_file_with_foreign_parts_is_refused(tmp_path, change):
         change(new["recogniser/steps/0"])
     with pytest.raises(InputError, match=r"m\.h5: "):
         tangentlab.load(path)
+
+
+def test_a_class_named_unknown_is_told_from_a_rejection():
+    gallery = Nearest(np.array([[0.0], [10.0]]), np.array([0, 1]), "euclidean")
+    recogniser, recipe = Recogniser((), gallery, threshold=0.5), Recipe(Table(1), {})
+    model = Model("baseline", {}, ["known", "unknown"], recipe, 1, recogniser)
+    assert model.predict([[1], [9], [5]]).tolist() == ["known", "unknown", "(unknown)"]

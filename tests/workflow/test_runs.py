@@ -49,13 +49,17 @@ def test_another_data_set_as_the_test_part(project):
     np.savez(project.folder / "a.npz", X=X[::2], y=y[::2])
     np.savez(project.folder / "b.npz", X=X[1::2], y=y[1::2])
     config = one_experiment(
-        "a.npz", {"baseline": {}}, split={"test": "b"}, preprocess={"normalize": "none"}
+        "a.npz",
+        {"baseline": {}, "pca": {"n_components": 2}},
+        split={"test": "b"},
+        preprocess={"normalize": "none"},
     )
     config["datasets"]["b"] = {"path": "b.npz"}
     project.configure(config)
     project.run()
     expected = KNeighborsClassifier(1).fit(X[::2], y[::2]).predict(X[1::2]).astype(str).tolist()
-    assert [row["predicted"] for row in project.table("predictions")] == expected
+    assert [row["predicted"] for row in project.table("predictions")[:24]] == expected
+    assert len({row["sample"] for row in project.table("embeddings/pca")}) == 48
     assert (
         load(project.folder / "results/e/models/baseline.h5").predict(X[1::2]).tolist() == expected
     )

@@ -22,7 +22,7 @@ experiments:
     description: AR, 40 people, the 14 shots with no glasses or scarf.
     dataset: ar-unoccluded
     preprocess: {size: 32x32, normalize: unit}
-    split: {folds: 5, inner_folds: 3}
+    split: {folds: 5, inner_folds: 3, copies: apart}
     methods:
       baseline: {published: {accuracy: 77.58, std: 6.08, dimension: 1024}}
       pca:
@@ -60,7 +60,7 @@ experiments:
     description: AR, 40 people, all 26 shots.
     dataset: ar
     preprocess: {size: 32x32, normalize: unit}
-    split: {folds: 5, inner_folds: 3}
+    split: {folds: 5, inner_folds: 3, copies: apart}
     methods:
       baseline: {published: {accuracy: 59.35, std: 3.52, dimension: 1024}}
       pca:

@@ -16,7 +16,7 @@ experiments:
     description: PIE, 68 people, 85 training images each.
     dataset: pie
     preprocess: {size: 32x32, normalize: unit}
-    split: {train_per_class: 85, repeats: 20, inner_folds: 2}
+    split: {train_per_class: 85, repeats: 20, inner_folds: 2, copies: apart}
     methods:
       baseline: {published: {accuracy: 83.30, std: 0.84, dimension: 1024}}
       pca:

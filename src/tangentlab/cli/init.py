@@ -9,27 +9,26 @@ from typing import Any
 import yaml
 
 from tangentlab.cli.options import as_options
+from tangentlab.cli.proposal import propose
 from tangentlab.config.parse import parse
-from tangentlab.config.split import SplitRule
-from tangentlab.data.dataset import Dataset, Index, encode
-from tangentlab.data.kinds import Kind
+from tangentlab.config.section import as_written
+from tangentlab.data.dataset import Dataset, encode
 from tangentlab.data.read import read_dataset
 from tangentlab.errors import InputError, first_few
-from tangentlab.evaluation.splits import Splitter
 from tangentlab.files import atomic
 from tangentlab.planning.sources import DataFolder, resolve
 
 CONFIG = Path("config.yaml")
-FOLDS = 5
-PATCH = 4  # the fewest samples from which LLTSA can draw a tangent line
-LARGE = 10_000  # beyond this many samples, one test part measures accuracy well enough
-
-PROJECTIONS = {"pca": "principal components", "lltsa": "linear local tangent space alignment"}
-RECOGNISERS = {
+MEANINGS = {
     "baseline": "the nearest neighbour, with no projection",
-    **PROJECTIONS,
+    "pca": "principal components",
+    "lltsa": "linear local tangent space alignment",
     "ndane": "the class whose local polynomial reconstructs a sample best",
     "auto": "the best method and preprocessing, chosen by cross-validation",
+}
+PREPROCESS_HINTS = {
+    True: "preprocess: {size: 32x32}  # smaller images are quicker",
+    False: "preprocess: {normalize: none}  # for features on one scale; the default is standard",
 }
 TEMPLATE = """\
 # A value is fixed, a list is searched, and a setting left out is searched over a default grid.
@@ -59,22 +58,25 @@ def init(data: str, force: bool = False, **keys: Any) -> None:
         raise InputError(f"{CONFIG} is here already. Use another folder, or --force to replace it.")
     name, source = _name(Path(data)), {"path": data} | keys
     dataset = _read(name, source)
-    found = describe(dataset)
-    print(as_options("\n".join(found)))
-
-    index = dataset.index
-    if index.labels and not _split_column(index):
-        kept, small = _by_size(index)
-        if small:
-            found.append(
-                f"Left out by `classes`, being too small to train and test: {first_few(small)}."
-            )
-            print(found[-1])
-            source["classes"], chosen = kept, set(kept)
-            index = index.take([row for row, label in enumerate(index.labels) if label in chosen])
+    print(as_options("\n".join(found := describe(dataset))))
+    proposal = propose(dataset)
+    print(*proposal.remarks, "", sep="\n")
+    source |= {
+        key: as_written(value) for key, value in dataset.index.found.items() if key not in source
+    }
+    printable = ("".join(filter(str.isprintable, line)) for line in found + proposal.remarks)
+    text = TEMPLATE.format(
+        name=_inline(name),
+        found="\n".join(f"  # {line}" for line in printable),
+        source="\n".join(f"    {key}: {_inline(value)}" for key, value in source.items()),
+        preprocess=PREPROCESS_HINTS[bool(dataset.kind.image)],
+        why=proposal.why,
+        split=_inline(as_written(proposal.split)),
+        methods="\n".join(f"      {name}: {{}}  # {MEANINGS[name]}" for name in proposal.methods),
+    )
     with atomic(CONFIG) as draft:
-        draft.write_text(_configuration(name, source, index, dataset.kind, found), encoding="utf-8")
-    print(f"\nWrote {CONFIG}. Next: tangentlab run")
+        draft.write_text(text, encoding="utf-8")
+    print(f"Wrote {CONFIG}. Next: tangentlab run")
     print(f"The report will be results/report.html, and the models in results/{name}/models/.")
 
 
@@ -109,80 +111,8 @@ def describe(dataset: Dataset) -> list[str]:
     return lines + index.notes
 
 
-def _units(index: Index) -> Counter[str]:
-    """How many parts each class can be cut into: its groups, or else its samples."""
-    pairs = zip(index.labels or [""] * len(index), index.groups or index.ids, strict=True)
-    return Counter(label for label, _ in dict.fromkeys(pairs))
-
-
-def _by_size(index: Index) -> tuple[list[str], list[str]]:
-    """The classes that can be both trained on and tested, and those that cannot."""
-    units = _units(index)
-    kept, small = [c for c in units if units[c] > 1], [c for c in units if units[c] == 1]
-    if len(units) == 1:
-        raise InputError(
-            f"the only class is {first_few(list(units))}. Add another, or give `labels: none`."
-        )
-    if len(kept) < 2:
-        unit, remedy = ("group", "`group: none`") if index.groups else ("sample", "`labels: none`")
-        raise InputError(
-            f"these classes have one {unit} each, and testing takes two: {first_few(small)}. "
-            f"Add {unit}s, check the labels, or give {remedy}."
-        )
-    return kept, small
-
-
-def _split_column(index: Index) -> str | None:
-    sides = ((name, {str(side).lower() for side in sides}) for name, sides in index.extra.items())
-    return next((name for name, found in sides if found == {"train", "test"}), None)
-
-
-def _split(index: Index) -> tuple[dict[str, Any], str]:
-    if column := _split_column(index):
-        return {"column": column}, "The data says which samples train and which are tested."
-    folds = min(FOLDS, *_units(index).values())
-    if folds < 2:
-        raise InputError("a split takes two samples, in different groups. Add more.")
-    if len(index) > LARGE and not index.groups:
-        return {"train_fraction": 0.8, "repeats": 1}, "With this many samples, one split is enough."
-    split = {"folds": folds} | ({"repeats": math.ceil(FOLDS / folds)} if folds < FOLDS else {})
-    whole = ", together with the rest of its group" if index.groups else ""
-    return split, f"Cross-validation: every sample is tested{whole}."
-
-
-def _fewest_trained(index: Index, rule: dict[str, Any]) -> int:
-    splits = Splitter(index, seed=0).splits(SplitRule(**rule), len(index))
-    return min(len(train) for s in splits for train, _ in [(s.train, s.test), *s.inner()])
-
-
 def _inline(value: Any) -> str:
     """As YAML on one line, quoted wherever it would be read as something else."""
     style = '"' if not f"{value}".isprintable() else None
     options: Any = {"default_flow_style": True, "width": math.inf, "default_style": style}
     return yaml.safe_dump([value], allow_unicode=True, sort_keys=False, **options).strip()[1:-1]
-
-
-def _configuration(
-    name: str, source: dict[str, Any], index: Index, kind: Kind, found: list[str]
-) -> str:
-    split, why = _split(index)
-    methods = dict(RECOGNISERS if index.labels else PROJECTIONS)
-    if _fewest_trained(index, split) < PATCH:
-        del methods["lltsa"]
-        found = [
-            *found,
-            f"lltsa is left out, since it needs {PATCH} samples in every training part.",
-        ]
-        print(found[-1])
-    printable = ("".join(filter(str.isprintable, line)) for line in found)
-    return TEMPLATE.format(
-        name=_inline(name),
-        found="\n".join(f"  # {line}" for line in printable),
-        source="\n".join(f"    {key}: {_inline(value)}" for key, value in source.items()),
-        preprocess="preprocess: {size: 32x32}  # smaller images are quicker"
-        if kind.image
-        else "preprocess: {normalize: none}  # for features on one scale; the default is standard",
-        why=why,
-        split=_inline(split),
-        methods="\n".join(f"      {method}: {{}}  # {what}" for method, what in methods.items()),
-    )

@@ -1,6 +1,6 @@
 """An experiment's `split`."""
 
-from typing import Self
+from typing import Literal, Self
 
 from tangentlab.config.section import Count, Section, Seed, Several, Share
 from tangentlab.errors import InputError
@@ -31,6 +31,7 @@ class SplitRule(Section):
     repeats: Count | None = None
     seed: Seed = 0
     inner_folds: Several | None = None
+    copies: Literal["together", "apart"] = "together"
 
     @property
     def n_repeats(self) -> int:
@@ -42,7 +43,7 @@ class SplitRule(Section):
         return self.n_repeats * (self.folds or 1)
 
     def checked(self) -> Self:
-        keys = self.changed().keys() - {"seed", "inner_folds"}
+        keys = self.changed().keys() - {"seed", "inner_folds", "copies"}
         kinds = keys & GOES_WITH.keys()
         if len(kinds) != 1:
             raise InputError(f"give exactly one of {', '.join(GOES_WITH)}.")

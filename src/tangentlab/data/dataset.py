@@ -35,6 +35,10 @@ class Index:
     notes: list[str] = field(default_factory=list)
     found: Settings = field(default_factory=dict)
 
+    def encoded_labels(self) -> tuple[list[str], Ints]:
+        """The classes, and each sample's number among them. Without labels, there is one."""
+        return encode(self.labels or [""] * len(self))
+
     def noting(self, *notes: str) -> "Index":
         return replace(self, notes=[*self.notes, *notes])
 
@@ -51,21 +55,6 @@ class Index:
             labels=self.labels and pick(self.labels),
             groups=self.groups and pick(self.groups),
             extra={name: pick(values) for name, values in self.extra.items()},
-        )
-
-    def followed_by(self, other: "Index") -> "Index":
-        if (self.labels is None) != (other.labels is None):
-            raise InputError("only one of the two data sets has labels. Give labels for both.")
-        return replace(
-            self,
-            ids=self.ids + other.ids,
-            labels=self.labels and self.labels + (other.labels or []),
-            groups=self.groups and self.groups + (other.groups or [""] * len(other)),
-            extra={
-                name: values + other.extra[name]
-                for name, values in self.extra.items()
-                if name in other.extra
-            },
         )
 
 

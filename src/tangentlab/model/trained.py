@@ -34,13 +34,21 @@ class Model:
     n_features: int
     recogniser: Recogniser
 
+    @property
+    def rejection(self) -> str:
+        """The answer for a sample of no known class: "unknown", unless that is a class's name."""
+        answer = "unknown"
+        while answer in self.classes:
+            answer = f"({answer})"
+        return answer
+
     def transform(self, samples: Any, **reading: Any) -> Array:
         """The samples' coordinates: (n_samples, n_components)."""
         batches = self.batches(samples, **reading)
         return np.concatenate([self.coordinates(features) for _, features in batches])
 
     def predict(self, samples: Any, **reading: Any) -> NDArray[np.str_]:
-        """Each sample's class, or "unknown" where an open-set model rejects it."""
+        """Each sample's class, or `rejection` where an open-set model rejects it."""
         batches = self.batches(samples, **reading)
         return np.concatenate([self.answer(features)[0] for _, features in batches])
 
@@ -66,4 +74,4 @@ class Model:
         if not self.classes:
             raise InputError("this model was trained without labels. Use transform, not predict.")
         answers, margins = self.recogniser.answer(features)
-        return np.array([*self.classes, "unknown"])[answers], margins
+        return np.array([*self.classes, self.rejection])[answers], margins

@@ -1,12 +1,10 @@
 """Gather every experiment's results, and write the page, the figures and the tables."""
 
-import hashlib
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from tangentlab.config.experiment import Experiment
@@ -21,8 +19,6 @@ from tangentlab.stages.stored.datasets import StoredDataset, joint_index
 from tangentlab.stages.stored.results import read_result
 from tangentlab.stages.stored.splits import StoredSplits
 
-BLOCK_VALUES = 2**22
-
 
 def run(
     job: RunningJob,
@@ -35,6 +31,7 @@ def run(
 
     def results(name: str, experiment: Experiment) -> ExperimentResults:
         stored = [StoredDataset(next(files["samples"])) for _ in experiment.datasets]
+        splits = StoredSplits(next(files["split"]))
         shown = zip(experiment.datasets, stored, strict=True)
         with hdf5.read(next(files["summaries"])) as summary:
             entries = enumerate(experiment.methods.items())
@@ -45,8 +42,8 @@ def run(
             datasets=[ShownDataset(n, datasets[n], d.sha256, d.index, d.kind) for n, d in shown],
             index=joint_index(stored),
             read=partial(_read, stored),
-            identities=_identities(stored),
-            splits=StoredSplits(next(files["split"])).numbered(),
+            identities=splits.identities,
+            splits=splits.numbered(),
             results=found,
             trained={title: _trained(job, next(files["train"])) for title in experiment.methods},
         )
@@ -68,16 +65,3 @@ def _read(datasets: list[StoredDataset], rows: Sequence[int] | Ints) -> list[NDA
     n_own = len(datasets[0].index)
     places = ((datasets[0], row) if row < n_own else (datasets[1], row - n_own) for row in rows)
     return [dataset.like(datasets[0], slice(row, row + 1))[0] for dataset, row in places]
-
-
-def _identities(datasets: list[StoredDataset]) -> Ints:
-    """A number for each sample, which those with the same values share."""
-    numbers, seen = [], dict[bytes, int]()
-    step = max(1, BLOCK_VALUES // datasets[0].kind.n_values)
-    for dataset in datasets:
-        for start in range(0, len(dataset.index), step):
-            for sample in dataset.like(datasets[0], slice(start, start + step)):
-                # Adding zero turns -0.0 into 0.0, and every type of number into one.
-                digest = hashlib.sha256(np.add(sample, 0.0, dtype=float).tobytes()).digest()
-                numbers.append(seen.setdefault(digest, len(seen)))
-    return np.array(numbers, dtype=np.intp)

@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
-import numpy as np
-
 from tangentlab.config.experiment import Entry
 from tangentlab.config.split import SplitRule
 from tangentlab.errors import located
+from tangentlab.evaluation.copies import identities
 from tangentlab.evaluation.splits import Splitter
 from tangentlab.stages.job import RunningJob
 from tangentlab.stages.stored.datasets import StoredDataset, joint_index
@@ -24,13 +23,13 @@ def run(
     with located(job.where):
         stored = list(map(StoredDataset, datasets))
         index, n_own = joint_index(stored), len(stored[0].index)
-        splitter = Splitter(index, rule.seed, rule.inner_folds)
-        splits = splitter.splits(rule, n_own, files, unknown_classes)
-        final = splitter.with_inner_folds(np.arange(n_own), np.arange(0))
+        samples = [dataset.like(stored[0]) for dataset in stored]
+        copies = identities(samples, stored[0].kind, index.encoded_labels()[1])
+        del samples
+        splitter = Splitter(index, rule, copies)
+        splits = splitter.splits(n_own, files, unknown_classes)
     with job.create() as file:
-        write_splits(
-            file, splits, final, splitter.classes, splitter.labels if index.labels else None
-        )
+        write_splits(file, splitter, splits, splitter.final(n_own), copies)
     # After the receipt, since the splits owe nothing to the code of the methods that are checked.
     if not job.keep_going:
         from tangentlab.stages.checks import check_entries

@@ -1,4 +1,4 @@
-"""Choose settings by cross-validation on all samples, and write the model to keep."""
+"""Choose settings by cross-validation, and write the model to keep."""
 
 import time
 from pathlib import Path

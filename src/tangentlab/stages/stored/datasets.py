@@ -1,7 +1,7 @@
 """The file that `ingest` writes."""
 
 from collections.abc import Sequence
-from functools import reduce
+from dataclasses import replace
 from pathlib import Path
 
 import h5py
@@ -9,6 +9,7 @@ import numpy as np
 
 from tangentlab.data.dataset import Dataset, Index, Samples
 from tangentlab.data.kinds import Kind
+from tangentlab.errors import InputError
 from tangentlab.model import hdf5
 
 
@@ -53,4 +54,20 @@ class StoredDataset:
 
 def joint_index(datasets: Sequence[StoredDataset]) -> Index:
     """An experiment's samples: its data set's, then those of the data set that it is tested on."""
-    return reduce(Index.followed_by, (dataset.index for dataset in datasets))
+    own, *others = (dataset.index for dataset in datasets)
+    if not others:
+        return own
+    (test,) = others
+    if (own.labels is None) != (test.labels is None):
+        raise InputError("only one of the two data sets has labels. Give labels for both.")
+    ids = [f"train/{name}" for name in own.ids] if set(own.ids) & set(test.ids) else own.ids
+    # Where only one of them has groups, each sample of the other is its own.
+    groups = own.groups or [f"train {name}" for name in own.ids]
+    groups = groups + (test.groups or [f"test {name}" for name in test.ids])
+    return replace(
+        own,
+        ids=ids + test.ids,
+        labels=own.labels and own.labels + (test.labels or []),
+        groups=groups if own.groups or test.groups else None,
+        extra={key: own.extra[key] + test.extra[key] for key in own.extra if key in test.extra},
+    )

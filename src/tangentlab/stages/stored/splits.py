@@ -5,7 +5,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 
-from tangentlab.evaluation.splits import Split
+from tangentlab.evaluation.splits import Split, Splitter
 from tangentlab.model import hdf5
 from tangentlab.numerics import Ints
 
@@ -13,13 +13,13 @@ FINAL = "final"  # the split that trains the model to keep
 
 
 def write_splits(
-    file: h5py.File, splits: list[Split], final: Split, classes: list[str], labels: Ints | None
+    file: h5py.File, splitter: Splitter, splits: list[Split], final: Split, identities: Ints
 ) -> None:
     file.attrs["count"] = len(splits)
-    file["smallest"] = min((split.train for split in splits), key=len)
-    hdf5.put_json(file, "classes", classes)
-    if labels is not None:
-        file["labels"] = labels
+    file["smallest"], file["identities"] = min((s.train for s in splits), key=len), identities
+    hdf5.put_json(file, "classes", splitter.classes)
+    if splitter.index.labels:
+        file["labels"] = splitter.labels
     for name, split in [*enumerate(splits), (FINAL, final)]:
         for part, rows in vars(split).items():
             file[f"splits/{name}/{part}"] = rows.astype(np.int32)
@@ -31,6 +31,7 @@ class StoredSplits:
     def __init__(self, path: Path) -> None:
         self._file = file = hdf5.read(path)
         self.smallest: Ints = file["smallest"][()]
+        self.identities: Ints = file["identities"][()]
         self.classes: list[str] = hdf5.get_json(file, "classes")
         self.labels: Ints | None = file["labels"][()] if "labels" in file else None
 
