@@ -1,31 +1,18 @@
+import csv
 import shutil
+from itertools import combinations
+from math import dist
 
 import pytest
 from helpers import one_experiment, write_images
+from matplotlib.colors import to_hex, to_rgb
 from PIL import Image
 
 from tangentlab.catalogue.methods import METHODS
 from tangentlab.evaluation.results import Result
-from tangentlab.report import findings, mistakes, words
+from tangentlab.report import findings, mistakes, scatter
 from tangentlab.report.products import write
 from tangentlab.report.style import Looks
-
-
-def test_a_steady_lead_wins(experiment):
-    made = experiment({"b": ("pca", [6, 7, 6, 7]), "a": ("lltsa", [0, 0, 0, 0])})
-    assert words.headline(made) == "a wins with 100.00% accuracy, 54.17 points ahead of b."
-    assert "The 4 splits can tell the two apart" in words.verdict(made)
-
-
-def test_a_lead_that_only_the_uncorrected_test_would_trust_is_not_a_win(experiment):
-    made = experiment({"a": ("lltsa", [0, 0, 0, 0]), "b": ("pca", [1, 3, 1, 3])})
-    assert "wins" not in words.headline(made)
-    assert "cannot tell the two apart" in words.verdict(made)
-
-
-def test_one_split_gets_mcnemars_test(experiment):
-    made = experiment({"a": ("lltsa", [0]), "b": ("pca", [6])})
-    assert "exact McNemar test, p = 0.031" in words.verdict(made)  # 2 / 2⁶
 
 
 def test_curves_and_mistakes_follow_from_the_outcomes(experiment):
@@ -56,6 +43,30 @@ def test_methods_differ_in_colour_and_entries_of_one_method_in_line():
     assert looks(first)["linestyle"] != looks(second)["linestyle"]
 
 
+def test_the_default_methods_are_far_apart_in_colour():
+    results = [Result(m, m, None, []) for m in ("baseline", "pca", "lltsa", "ndane", "auto")]
+    colours = [to_rgb(Looks(results)(result)["color"]) for result in results]
+    assert min(dist(*pair) for pair in combinations(colours, 2)) > 0.29
+
+
+def test_an_embedding_of_few_classes_has_their_legend(experiment):
+    made = experiment({"a": ("pca", [0])}, classes=["_x", "y", "z"])
+    figure = scatter.embedding(made, made.results[0])
+    (legend,) = figure.legends
+    assert [text.get_text() for text in legend.texts] == ["_x", "y", "z"]
+    (points,) = figure.axes[0].collections
+    first = points.get_offsets()[:, 0].tolist().index(made.trained["a"].plane[0, 0])
+    assert to_hex(points.get_facecolors()[first]) == legend.legend_handles[0].get_color()
+
+
+def test_the_readers_notes_are_not_folded_away(experiment, tmp_path):
+    made = experiment({"a": ("auto", [1])}, source={"show_samples": False})
+    made.index.notes.append("The group is column patient.")
+    write([made], tmp_path / "report.html")
+    unfolded = (tmp_path / "report.html").read_text().partition("<details>")[0]
+    assert "The group is column patient." in unfolded
+
+
 def test_hiding_samples_clears_their_figures_and_keeps_a_users_copy(experiment, tmp_path):
     page, figures = tmp_path / "report.html", tmp_path / "e/figures"
     write([experiment({"a": ("auto", [1, 2])})], page)
@@ -73,12 +84,18 @@ def test_the_workflow_reports_on_images_of_mixed_sizes_with_a_duplicate(project)
     Image.open(faces / "s3/1.png").resize((9, 12)).save(faces / "s3/1.png")
     for number in range(2, 7):
         shutil.copy(faces / "s2/1.png", faces / f"s2/{number}.png")
-    project.configure(one_experiment("faces", {"ndane": {"n_neighbors": 2, "degree": 1}}))
+    methods, split = {"ndane": {"n_neighbors": 2, "degree": 1}}, {"folds": 2, "copies": "apart"}
+    project.configure(one_experiment("faces", methods, split=split))
     project.run()
     page = (project.folder / "results/report.html").read_text()
-    assert "identical to a training sample: 3 per split" in page
+    assert "a copy of, a training sample: 3 per split" in page.partition("</header>")[0]
     assert "Each rebuilt from training images" in page
     assert (project.folder / "results/e/figures/reconstructions-ndane.pdf").exists()
+    with (project.folder / "results/e/summary.csv").open() as file:
+        row = next(csv.DictReader(file))
+    assert list(row)[12:14] == ["open_set_accuracy_mean", "balanced_accuracy_std"]
+    assert f"(chance: {float(row['chance_accuracy']):.2f}%)" in page
+    assert row["ranked_by"] == "accuracy"
     accuracy = project.accuracies()["ndane"]
     assert f"ndane & {accuracy:.2f}" in (project.folder / "results/e/table.tex").read_text()
 

@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 from tangentlab.report.latex import escape
-from tangentlab.report.significance import corrected_t_test, mcnemar
+from tangentlab.report.significance import corrected_t_test, sign_flip_test
 
 DIFFERENCES = np.array([1.5, -0.5, 2.0, 0.5, 1.0, 3.0])
 
@@ -20,10 +20,20 @@ def test_a_lead_that_never_varies_is_no_proof():
 
 
 @pytest.mark.parametrize(("wins", "losses"), [(9, 1), (0, 6), (4, 4), (3, 4), (130, 100)])
-def test_mcnemar_is_the_binomial_test_of_the_disagreements(wins, losses):
-    first = np.repeat([True, False, True, False], [wins, losses, 50, 7])
-    second = np.repeat([False, True, True, False], [wins, losses, 50, 7])
-    assert mcnemar(first, second) == pytest.approx(stats.binomtest(wins, wins + losses).pvalue)
+def test_leads_of_one_size_get_mcnemars_test(wins, losses):
+    leads = np.repeat([0.01, -0.01, 0], [wins, losses, 50])
+    assert sign_flip_test(leads) == pytest.approx(stats.binomtest(wins, wins + losses).pvalue)
+
+
+def test_many_leads_get_nearly_the_exact_p():
+    leads = np.repeat([1.0, -1.0], [230, 190])
+    assert sign_flip_test(leads) == pytest.approx(stats.binomtest(230, 420).pvalue, rel=0.01)
+
+
+def test_leads_of_several_sizes_get_the_permutation_test():
+    leads = np.array([6.0, 5, -1, 3, 2, -2, 4, 6, 1])
+    expected = stats.permutation_test([leads], np.sum, permutation_type="samples").pvalue
+    assert sign_flip_test(leads) == pytest.approx(expected)
 
 
 def test_names_stay_text_in_latex():

@@ -1,15 +1,19 @@
-"""One method's results over all splits of an experiment."""
+"""One method's results over all splits of an experiment, and what guessing would score."""
 
 import json
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from tangentlab.catalogue.values import Settings
 from tangentlab.evaluation.candidates import Search
 from tangentlab.evaluation.selection import ranking
+from tangentlab.evaluation.splits import Split
 from tangentlab.numerics import Array, Ints
+
+VERY_UNEQUAL = 0.25
 
 
 @dataclass(frozen=True)
@@ -50,6 +54,11 @@ class Selection:
     def deviation(self) -> float:
         """The sample standard deviation over the splits; 0 for a single one."""
         return float(self.scores[:, 0].std(ddof=len(self.scores) > 1))
+
+    @property
+    def balanced(self) -> "Selection":
+        """The same, with the balanced scores in the place of the plain ones."""
+        return replace(self, scores=self.scores[:, [1, 1]])
 
 
 @dataclass(frozen=True)
@@ -105,6 +114,31 @@ class Result:
         """How many candidates failed for each reason, in any split."""
         reasons = {n: why for outcome in self.outcomes for n, why in outcome.failures.items()}
         return dict(Counter(reasons.values()))
+
+
+def guesses(labels: Ints, split: Split) -> Array:
+    """Each test sample's chance of a hit by guessing, for the plain and the balanced score: (2, n).
+
+    The one guesses the largest training class (of equals, the most tested), the other any class.
+    """
+    sizes, truth = np.bincount(labels[split.train], minlength=labels.max() + 1), labels[split.test]
+    hits = np.where(sizes == sizes.max(), np.bincount(truth, minlength=len(sizes)), -1)
+    largest = hits == hits.max()
+    return np.array(
+        [largest[truth] / largest.sum(), np.full(len(truth), 1 / len(np.unique(truth)))]
+    )
+
+
+def chance_levels(labels: Ints, splits: Sequence[Split]) -> Array:
+    """Plain and balanced, in percent."""
+    return 100 * np.mean([guesses(labels, split).mean(axis=1) for split in splits], axis=0)
+
+
+def very_unequal(labels: Ints, splits: Sequence[Split]) -> bool:
+    """Whether the classes' sizes can set plain and balanced accuracy 25 points apart."""
+    known = [labels[s.test][np.isin(labels[s.test], labels[s.train])] for s in splits]
+    sizes = np.unique(np.concatenate(known), return_counts=True)[1]
+    return bool(np.abs(sizes / sizes.sum() - 1 / len(sizes)).sum().round(9) / 2 >= VERY_UNEQUAL)
 
 
 def as_json(params: Settings) -> str:

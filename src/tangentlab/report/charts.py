@@ -14,20 +14,10 @@ from matplotlib.ticker import MaxNLocator
 from tangentlab.evaluation.results import Result
 from tangentlab.report import findings, mistakes
 from tangentlab.report.content import ExperimentResults
-from tangentlab.report.style import INK, MUTED, Looks, canvas, label
+from tangentlab.report.style import INK, MUTED, Looks, canvas, label, legend
 
 MOST_RANKS, MOST_SPLITS, MOST_CLASSES, MOST_TICKS = 10, 40, 20, 10
 ERRORS = LinearSegmentedColormap.from_list("errors", ["#e4ebf2", "#12304f"])
-
-
-def _legend(figure: Figure, handles: dict[str, Any]) -> None:
-    """Below the plot, in a figure that grows to hold it."""
-    names = [label(name) for name in handles]
-    columns = max(1, min(4, 58 // (max(map(len, names)) + 6)))
-    figure.set_figheight(figure.get_figheight() + 0.2 * math.ceil(len(names) / columns))
-    figure.legend(
-        list(handles.values()), names, loc="outside lower center", ncols=columns, columnspacing=1.2
-    )
 
 
 def _rows(names: Sequence[str], step: float, measure: str) -> tuple[Figure, Axes]:
@@ -50,10 +40,10 @@ def _curves(x: str, y: str) -> tuple[Figure, Axes]:
 
 def scores(experiment: ExperimentResults, looks: Looks) -> Figure:
     names = [result.name for result in experiment.ranked]
-    figure, axes = _rows(names, 0.3, f"validated {experiment.measure}")
+    figure, axes = _rows(names, 0.3, f"validated {experiment.leading_measure}")
     figure.set_figheight(max(3.2, figure.get_figheight()))
     for row, result in enumerate(experiment.ranked):
-        values = experiment.scale * result.validated.scores[:, 0]
+        values = experiment.scale * experiment.leading(result).scores[:, 0]
         if len(values) > 1:
             heights = row + np.linspace(-0.16, 0.16, len(values))
             axes.plot(values, heights, ".", color=looks(result)["color"], alpha=0.35, mew=0, ms=8)
@@ -78,7 +68,7 @@ def beside_published(experiment: ExperimentResults, looks: Looks) -> Figure | No
                 axes.barh(row + 0.28 * place, value, 0.25, **look)
                 axes.text(value + 1, row + 0.28 * place, f"{value:.1f}", va="center", size=8)
     axes.set(xlim=(0, 112), xticks=range(0, 101, 20))
-    _legend(figure, {name: Patch(**look) for name, look in _bar_looks(MUTED).items()})
+    legend(figure, {name: Patch(**look) for name, look in _bar_looks(MUTED).items()})
     return figure
 
 
@@ -104,7 +94,7 @@ def by_split(experiment: ExperimentResults, looks: Looks) -> Figure | None:
         )
     axes.xaxis.set_major_locator(MaxNLocator(12, integer=True))
     axes.set_xlim(0.4, len(values) + 0.6)
-    _legend(figure, handles)
+    legend(figure, handles)
     return figure
 
 
@@ -123,7 +113,7 @@ def by_dimension(experiment: ExperimentResults, looks: Looks) -> Figure | None:
             level = experiment.scale * best.mean
             handles[result.name] = axes.axhline(level, **looks(result, linewidth=1, markevery=[1]))
             handles[result.name].set_clip_on(False)
-    _legend(figure, handles)
+    legend(figure, handles)
     return figure
 
 
@@ -133,7 +123,7 @@ def best_k(experiment: ExperimentResults, looks: Looks) -> Figure | None:
         return None
     figure, axes = _curves("dimension d", "neighbours k, best on test")
     axes.yaxis.set_major_locator(MaxNLocator(6, integer=True))
-    _legend(figure, {r.name: axes.plot([*c], [*c.values()], **looks(r))[0] for r, c in curves})
+    legend(figure, {r.name: axes.plot([*c], [*c.values()], **looks(r))[0] for r, c in curves})
     return figure
 
 
@@ -169,7 +159,7 @@ def by_rank(experiment: ExperimentResults, looks: Looks) -> Figure | None:
         for r in experiment.ranked
     }
     axes.set_xticks(ranks)
-    _legend(figure, handles)
+    legend(figure, handles)
     return figure
 
 
@@ -190,7 +180,7 @@ def open_set(experiment: ExperimentResults, looks: Looks) -> Figure | None:
     root = (lambda x: np.sign(x) * np.abs(x) ** 0.5, lambda x: x * np.abs(x))
     axes.set_xscale("function", functions=root)
     axes.set(xlim=(0, 100), xticks=[0, 1, 5, 10, 25, 50, 100])
-    _legend(figure, handles)
+    legend(figure, handles)
     return figure
 
 
@@ -203,7 +193,7 @@ def recall(experiment: ExperimentResults, looks: Looks) -> Figure:
         values = mistakes.recall(experiment, result)[shown]
         (handles[result.name],) = axes.plot(values, range(len(shown)), **look)
     axes.grid(axis="y")
-    _legend(figure, handles)
+    legend(figure, handles)
     return figure
 
 

@@ -13,8 +13,9 @@ from tangentlab.config.experiment import Experiment, Published
 from tangentlab.config.source import Source
 from tangentlab.data.dataset import Index, encode
 from tangentlab.data.kinds import Kind
-from tangentlab.evaluation.results import Result
+from tangentlab.evaluation.results import Result, Selection, very_unequal
 from tangentlab.evaluation.splits import Split
+from tangentlab.evaluation.units import units_of
 from tangentlab.model.trained import Model
 from tangentlab.numerics import Array, Ints, Linear
 from tangentlab.prepare.recipe import Recipe
@@ -63,7 +64,7 @@ class ShownDataset:
 class ExperimentResults:
     """settings: its part of the configuration. index: the samples of `datasets`, end to end.
 
-    read: fetches some samples by row. identities: a number for each, shared by identical samples.
+    read: fetches some samples by row. identities: a number for each, which its copies share.
     """
 
     name: str
@@ -98,13 +99,37 @@ class ExperimentResults:
         return np.concatenate([split.test for split in self.splits])
 
     @cached_property
+    def groups(self) -> Ints:
+        """Without groups, each sample is its own."""
+        return encode(self.index.groups)[1] if self.index.groups else np.arange(len(self.index))
+
+    @cached_property
+    def units(self) -> Ints:
+        """A number for each sample, shared within a group and by copies."""
+        return units_of(self.groups, self.identities)
+
+    @cached_property
+    def by_balanced(self) -> bool:
+        return self.labelled and very_unequal(self.labels, self.splits)
+
+    def leading(self, result: Result) -> Selection:
+        """The validated scores that rank the methods."""
+        return result.validated.balanced if self.by_balanced else result.validated
+
+    @property
+    def leading_measure(self) -> str:
+        return f"balanced {self.measure}" if self.by_balanced else self.measure
+
+    @cached_property
     def ranked(self) -> list[Result]:
-        return sorted(self.results, key=lambda result: -round(result.validated.mean, 9))
+        return sorted(self.results, key=lambda result: -round(self.leading(result).mean, 9))
 
     @property
     def unequal_classes(self) -> bool:
         parts = (self.labels[split.test] for split in self.splits if self.labelled)
-        return any(np.ptp(np.unique(part, return_counts=True)[1]) for part in parts)
+        return self.by_balanced or any(
+            np.ptp(np.unique(part, return_counts=True)[1]) for part in parts
+        )
 
     @property
     def shows_images(self) -> bool:

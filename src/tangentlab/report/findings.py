@@ -12,10 +12,6 @@ from tangentlab.evaluation.splits import Split
 from tangentlab.numerics import Array, Ints
 
 
-def balanced(result: Result) -> float:
-    return float(result.validated.scores[:, 1].mean())
-
-
 def best_by(result: Result, *names: str) -> dict[tuple[int, ...], float]:
     """For each value of these counts, the best mean test score over the other settings."""
     best: dict[tuple[int, ...], float] = {}
@@ -64,7 +60,7 @@ def dominant_samples(embedding: Array) -> list[int]:
 
 
 def copies(identities: Ints, splits: Sequence[Split]) -> tuple[float, dict[int, int]]:
-    """How many test samples of a split, on average, are identical to one of its training samples;
+    """How many test samples of a split, on average, are copies of one of its training samples;
     and for each that ever is, such a training sample. A pair is listed one way round.
     """
     count, twins = 0, dict[int, int]()

@@ -4,7 +4,6 @@ import re
 
 from tangentlab.report import words
 from tangentlab.report.content import ExperimentResults
-from tangentlab.report.findings import balanced
 
 ESCAPES = str.maketrans(
     {sign: f"\\{sign}" for sign in "#$%&_{}"}
@@ -35,11 +34,13 @@ def table(experiment: ExperimentResults) -> str:
     results, published = experiment.results, experiment.published
     columns = {
         "Method": [result.name for result in results],
-        f"Validated {experiment.measure}": [words.score(experiment, r.validated) for r in results],
-        "Balanced": [
-            experiment.score(balanced(result)) for result in results if experiment.unequal_classes
+        f"Validated {experiment.leading_measure}": [
+            words.score(experiment, experiment.leading(result)) for result in results
         ],
-        "Best on test": [
+        "Plain" if experiment.by_balanced else "Balanced": [
+            words.second_score(experiment, r) for r in results if experiment.unequal_classes
+        ],
+        "Best on test, plain" if experiment.by_balanced else "Best on test": [
             words.score(experiment, row) + words.dimension(row.params) if row else ""
             for row in (result.best_on_test for result in results)
         ],

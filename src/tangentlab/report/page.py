@@ -12,8 +12,8 @@ from tangentlab.config.section import as_written
 from tangentlab.report import charts, findings, mistakes, words
 from tangentlab.report.content import ExperimentResults
 from tangentlab.report.figures import Figures, tile_address
-from tangentlab.report.significance import compare
 from tangentlab.report.style import Looks
+from tangentlab.report.verdict import Verdict
 
 LIBRARIES = "numpy scipy scikit-learn pillow h5py matplotlib"
 
@@ -34,7 +34,6 @@ def render(
         findings=findings,
         mistakes=mistakes,
         words=words,
-        compare=compare,
         looks=looks,
         tile_address=tile_address,
         configuration=_configuration,
@@ -42,6 +41,7 @@ def render(
     versions = {"tangentlab": __version__} | {name: version(name) for name in LIBRARIES.split()}
     return environment.get_template("report.html").render(
         experiments=experiments,
+        verdicts={experiment.name: Verdict.of(experiment) for experiment in experiments},
         all_figures=figures,
         versions=versions | {"Python": platform.python_version()},
     )

@@ -2,11 +2,12 @@
 
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
 from tangentlab.evaluation.results import Result
 from tangentlab.numerics import Ints
 from tangentlab.report.content import ExperimentResults
-from tangentlab.report.style import CLASS_COLOURS, MUTED, canvas, label
+from tangentlab.report.style import CLASS_COLOURS, MUTED, canvas, label, legend
 
 MOST_POINTS = 2000
 SIDE = 3.0
@@ -51,7 +52,12 @@ def embedding(experiment: ExperimentResults, result: Result) -> Figure | None:
     axes.set(xlabel="coordinate 1", ylabel="sample number" if flat else "coordinate 2")
     axes.set_title(label(result.name), loc="left")
     axes.scatter(*points.T, **POINTS | _colours(experiment, rows))  # type: ignore[arg-type]
-    for number, (name, colour) in enumerate(zip(experiment.classes, CLASS_COLOURS, strict=False)):
+    colours = dict(zip(experiment.classes, CLASS_COLOURS, strict=False))
+    if 0 < len(experiment.classes) <= len(CLASS_COLOURS):
+        dots = {name: Line2D([], [], color=c, marker="o", ls="") for name, c in colours.items()}
+        legend(figure, dots)
+        return figure
+    for number, (name, colour) in enumerate(colours.items()):
         if len(members := points[experiment.labels[rows] == number]):
             box = {"boxstyle": "round,pad=0.2", "fc": "white", "ec": colour, "alpha": 0.9}
             x, y = np.median(members, axis=0)

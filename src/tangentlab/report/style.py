@@ -1,5 +1,6 @@
 """How figures look: one colour and marker for each method, and names that stay text."""
 
+import math
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -20,8 +21,8 @@ RESERVED = {
     "baseline": ("#777777", "s"),
     "lltsa": ("#0072b2", "o"),
     "ndane": ("#d55e00", "D"),
-    "pca": ("#e69f00", "^"),
-    "lpp": ("#009e73", "v"),
+    "pca": ("#009e73", "^"),
+    "lpp": ("#e69f00", "v"),
     "npe": ("#cc79a7", "P"),
     "ltsa": ("#56b4e9", "X"),
     "auto": ("#000000", "*"),
@@ -72,6 +73,16 @@ def canvas(height: float = 3.3, width: float = 4.8, **options: Any) -> tuple[Fig
     """One plot to a figure, so that the page can stack them on a phone."""
     figure = Figure(figsize=(width, height))
     return figure, figure.add_subplot(**options)
+
+
+def legend(figure: Figure, handles: dict[str, Any]) -> None:
+    """Below the plot, in a figure that grows to hold it."""
+    names, room = [label(name) for name in handles], round(12 * figure.get_figwidth())
+    columns = max(1, min(4, room // (max(map(len, names)) + 6)))
+    figure.set_figheight(figure.get_figheight() + 0.2 * math.ceil(len(names) / columns))
+    figure.legend(
+        list(handles.values()), names, loc="outside lower center", ncols=columns, columnspacing=1.2
+    )
 
 
 @contextmanager

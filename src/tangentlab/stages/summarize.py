@@ -8,7 +8,8 @@ import numpy as np
 
 from tangentlab.csv_output import write_csv
 from tangentlab.data.dataset import Index, encode
-from tangentlab.evaluation.results import Result, as_json
+from tangentlab.evaluation.results import Result, as_json, chance_levels, very_unequal
+from tangentlab.evaluation.splits import Split
 from tangentlab.model import hdf5
 from tangentlab.numerics import Ints
 from tangentlab.stages.job import RunningJob
@@ -19,7 +20,8 @@ from tangentlab.stages.stored.splits import StoredSplits
 SUMMARY = (
     "method selection accuracy_mean accuracy_std params balanced_accuracy_mean "
     "trustworthiness_mean splits candidates left_out failed "
-    "false_accept_mean open_set_accuracy_mean"
+    "false_accept_mean open_set_accuracy_mean "
+    "balanced_accuracy_std chance_accuracy chance_balanced_accuracy ranked_by"
 )
 PREDICTIONS = "method split sample label predicted"
 CHOICES = "method split params inner_score test_score"
@@ -34,15 +36,16 @@ def run(
 ) -> None:
     """evaluate: entry after entry, as many batches for each. They are gathered for the report."""
     index, each = joint_index(list(map(StoredDataset, datasets))), len(evaluate) // len(methods)
-    tests = [found.test for found in StoredSplits(*split).numbered()]
+    stored = StoredSplits(*split)
+    splits = stored.numbered()
     with job.create() as file:
         results = []
         for number, (name, method) in enumerate(methods.items()):
             gathered = _gathered(evaluate[number * each :][:each], file.create_group(str(number)))
             results.append(read_result(name, method, gathered))
         summary, predictions, choices = job.products
-        write_csv(summary, SUMMARY.split(), _summary(results, labelled=bool(index.labels)))
-        write_csv(predictions, PREDICTIONS.split(), _predictions(results, index, tests))
+        write_csv(summary, SUMMARY.split(), _summary(results, stored.labels, splits))
+        write_csv(predictions, PREDICTIONS.split(), _predictions(results, index, splits))
         write_csv(choices, CHOICES.split(), _choices(results))
 
 
@@ -56,7 +59,12 @@ def _gathered(batches: Sequence[Path], group: h5py.Group) -> h5py.Group:
     return group
 
 
-def _summary(results: Sequence[Result], labelled: bool) -> Iterator[list[object]]:
+def _summary(
+    results: Sequence[Result], labels: Ints | None, splits: Sequence[Split]
+) -> Iterator[list[object]]:
+    if labels is not None:
+        chance = chance_levels(labels, splits).round(6).tolist()
+        ranked_by = "balanced_accuracy" if very_unequal(labels, splits) else "accuracy"
     for result in results:
         counts = [
             len(result.outcomes),
@@ -65,28 +73,28 @@ def _summary(results: Sequence[Result], labelled: bool) -> Iterator[list[object]
             sum(result.failures.values()),
         ]
         for row in result.rows:
-            mean, deviation, balanced = np.round(
-                [row.mean, row.deviation, row.scores[:, 1].mean()], 6
-            )
+            mean, deviation, balanced = np.round([row.mean, row.deviation, row.balanced.mean], 6)
             measured = result.open_set_rates if row.name == "validated" else None
             rates = np.round(measured, 6).tolist() if measured else ["", ""]
-            if labelled:
+            if labels is not None:
                 figures = [mean, deviation, as_json(row.params), balanced, ""]
+                reading = [round(row.balanced.deviation, 6), *chance, ranked_by]
             else:
                 figures = ["", "", as_json(row.params), "", round(mean / 100, 6)]
-            yield [result.name, row.name, *figures, *counts, *rates]
+                reading = ["", "", "", "trustworthiness"]
+            yield [result.name, row.name, *figures, *counts, *rates, *reading]
 
 
 def _predictions(
-    results: Sequence[Result], index: Index, tests: Sequence[Ints]
+    results: Sequence[Result], index: Index, splits: Sequence[Split]
 ) -> Iterator[list[object]]:
     if index.labels is None:
         return
     classes, _ = encode(index.labels)
     for result in results:
-        for number, (outcome, test) in enumerate(zip(result.outcomes, tests, strict=True), 1):
+        for number, (outcome, split) in enumerate(zip(result.outcomes, splits, strict=True), 1):
             assert outcome.predicted is not None
-            for row, predicted in zip(test.tolist(), outcome.predicted.tolist(), strict=True):
+            for row, predicted in zip(split.test.tolist(), outcome.predicted.tolist(), strict=True):
                 yield [result.name, number, index.ids[row], index.labels[row], classes[predicted]]
 
 
