@@ -1,8 +1,10 @@
 import io
 import os
 import shutil
+import struct
 import tarfile
 import zipfile
+import zlib
 
 import numpy as np
 import pytest
@@ -173,3 +175,95 @@ def test_the_att_archive_is_read_as_it_is_published(shared_data):
     dataset = read(shared_data / "orl/att_faces.zip")
     assert (dataset.samples.shape, dataset.samples.dtype) == ((400, 112, 92), np.uint8)
     assert dataset.index.labels == [f"s{n // 10 + 1}" for n in range(400)]
+
+
+@pytest.mark.parametrize("layout", ["{}/{}", "set/{}/scans/{}/left", "{}/train/{}"])
+def test_the_folders_within_classes_are_groups(tmp_path, layout):
+    places = [("ill", "p1"), ("ill", "p2"), ("well", "p2"), ("well", "p3")]
+    put(tmp_path, *(f"{layout.format(*place)}/{n}.png" for place in places for n in (1, 2)))
+    index = read(tmp_path).index
+    assert index.groups == ["p1"] * 2 + ["p2"] * 4 + ["p3"] * 2
+    assert read(tmp_path, group="none").index.groups is None
+    assert read(tmp_path, **index.found, group="none").index.groups is None
+    put(tmp_path, f"{layout.format('well', 'p4')}/1.png")
+    assert read(tmp_path, **index.found).index.groups == [*index.groups, "p4"]
+
+
+@pytest.mark.parametrize("inner", [("face", "face", "face"), ("x", "y", "z")])
+def test_a_wrapper_within_each_class_is_no_group(tmp_path, inner):
+    put(tmp_path, *(f"{c}/{w}/{n}.png" for c, w in zip("abc", inner, strict=True) for n in (1, 2)))
+    assert read(tmp_path).index.groups is None
+
+
+def test_parts_within_classes_are_a_split_in_their_own_words(tmp_path):
+    put(tmp_path, *(f"{label}/{part}/1.png" for label in "ab" for part in ("test", "train", "val")))
+    index = read(tmp_path).index
+    assert (index.labels, index.groups) == (list("aaabbb"), None)
+    assert index.extra == {"split": ["test", "train", "val"] * 2}
+
+
+@pytest.mark.parametrize(("tag", "value", "stored"), [(339, 2, GREY), (262, 0, 255 - GREY)])
+def test_signed_and_white_is_zero_tiffs_give_the_same_values(tmp_path, tag, value, stored):
+    pixels = (stored // 2 if tag == 339 else stored).astype("<u2") * 257
+    tags = {256: 6, 257: 8, 258: 16, 262: 1, 273: 8, 278: 8, 279: 96, 339: 1, tag: value}
+    entries = b"".join(struct.pack("<HHII", key, 3, 1, each) for key, each in tags.items())
+    listed = struct.pack("<H", len(tags)) + entries + bytes(4)
+    (tmp_path / "a.tif").write_bytes(b"II*\0" + struct.pack("<I", 104) + pixels.tobytes() + listed)
+    np.testing.assert_array_equal(read(tmp_path).samples, [GREY // 2 if tag == 339 else GREY])
+
+
+def test_a_16_bit_colour_png_keeps_all_its_levels(tmp_path):
+    def chunk(body):
+        return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
+
+    levels = np.arange(4096).reshape(64, 64)
+    lines = b"".join(b"\0" + line.repeat(3).astype(">u2").tobytes() for line in levels)
+    head = b"IHDR" + struct.pack(">2I5B", 64, 64, 16, 2, 0, 0, 0)
+    chunks = map(chunk, [head, b"IDAT" + zlib.compress(lines), b"IEND"])
+    (tmp_path / "a.png").write_bytes(b"\x89PNG\r\n\x1a\n" + b"".join(chunks))
+    np.testing.assert_allclose(read(tmp_path).samples[0] * 257, levels, atol=0.01)
+
+
+def test_a_photo_with_an_exif_tag_of_the_wrong_type_is_still_turned(tmp_path):
+    turn, odd = struct.pack("<HHII", 0x0112, 3, 1, 6), struct.pack("<HHI4s", 0x011A, 2, 3, b"ab")
+    exif = b"Exif\0\0II*\0" + struct.pack("<IH", 8, 2) + turn + odd + bytes(4)
+    Image.fromarray(np.rot90(GREY)).save(tmp_path / "a.jpg", exif=exif, quality=100)
+    np.testing.assert_allclose(read(tmp_path).samples, [GREY.astype(float)], atol=2)
+
+
+@pytest.mark.parametrize("head", [b"P5\n6 8\n255\n", b"P5 6 8 255 "])
+def test_a_pgm_that_was_copied_as_text_is_refused(tmp_path, head):
+    (tmp_path / "a.pgm").write_bytes(head + GREY.tobytes() + b"\n")
+    np.testing.assert_array_equal(read(tmp_path).samples, [GREY])
+    (tmp_path / "a.pgm").write_bytes((head + GREY.tobytes()).replace(b"\n", b"\r\n"))
+    with pytest.raises(InputError, match=r"a\.pgm: .*CR LF"):
+        read(tmp_path)
+
+
+@pytest.mark.parametrize("name", ["a.tar.gz", "a.zip"])
+def test_an_archive_with_a_flipped_pixel_is_refused(tmp_path, name):
+    Image.fromarray(GREY).save(tmp_path / "a.pgm")
+    with tarfile.open(tmp_path / "a.tar.gz", "w:gz", compresslevel=0) as archive:
+        archive.add(tmp_path / "a.pgm", "a.pgm")
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        archive.write(tmp_path / "a.pgm", "a.pgm")
+    packed = bytearray((tmp_path / name).read_bytes())
+    packed[packed.index(GREY.tobytes())] ^= 1
+    (tmp_path / name).write_bytes(packed)
+    with pytest.raises(InputError, match=f"{name}: this archive is damaged"):
+        read(tmp_path / name)
+
+
+def test_an_image_without_eyes_is_named_and_left_out(tmp_path):
+    put(tmp_path, "a.png", "b.png", "c.png")
+    table = tmp_path / "eyes.csv"
+    table.write_text("image,x1,y1,x2,y2\na,1,2,4,2\nb,,,,\nc,1,2,4,2\n")
+    index = read(tmp_path, eyes=str(table)).index
+    assert index.ids == ["a.png", "c.png"]
+    assert "'b.png'" in index.notes[-1]
+
+
+def test_a_folder_without_images_names_what_it_holds(tmp_path):
+    (tmp_path / "scan.dcm").write_bytes(bytes(200))
+    with pytest.raises(InputError, match=r"found no images, only 'scan\.dcm'"):
+        read(tmp_path)

@@ -1,3 +1,4 @@
+import fcntl
 import gzip
 import struct
 
@@ -10,6 +11,8 @@ from scipy.io import savemat
 from scipy.ndimage import gaussian_filter
 
 from tangentlab.catalogue.values import Size
+from tangentlab.config.source import Source
+from tangentlab.data.read.matrices import samples as matrices
 from tangentlab.errors import InputError
 
 X = np.random.default_rng(0).normal(size=(6, 5))
@@ -139,7 +142,7 @@ def test_labels_can_come_from_a_list_in_a_text_file(tmp_path, header):
     [
         ({"X": np.where(X[2, 3] == X, np.nan, X), "y": Y}, "row 3, column 4 is nan"),
         ({"X": X, "y": Y[:4]}, "labels has 4 values"),
-        ({"X": X, "y": np.where(Y == 2, np.nan, Y)}, "sample 3 has no label"),
+        ({"X": X, "y": Y, "subj": [1, 2, np.nan] * 2}, "sample 3 has no value in 'subj'"),
         ({"X": X, "y": Y.astype(object)}, "Python objects"),
         ({"X": X * 1j, "y": Y}, "no matrix of real numbers"),
     ],
@@ -164,3 +167,95 @@ def test_too_many_values_are_refused_before_they_are_read(tmp_path):
         file.create_dataset("X", (10**6, 10**6), "f8", chunks=True)
     with pytest.raises(InputError, match="the limit is"):
         read(tmp_path / "a.h5")
+
+
+@pytest.mark.parametrize("name", WRITERS)
+@pytest.mark.parametrize("group", ["subject", "Participant", "patient_id", "subjID"])
+def test_a_variable_that_names_people_is_the_group(tmp_path, name, group):
+    WRITERS[name](tmp_path / name, {"X": X.T, "activity": Y, group: np.array([7, 8] * 3)})
+    dataset = read(tmp_path / name)
+    again = read(tmp_path / name, **dataset.index.found)
+    assert set(dataset.index.found) == {"variable", "labels", "group", "samples_in"}
+    for each in dataset, again:
+        np.testing.assert_array_equal(each.samples, X)
+        assert (each.index.labels, each.index.groups) == (LABELS, list("787878"))
+    assert read(tmp_path / name, group="none").index.groups is None
+
+
+@pytest.mark.parametrize("variables", [{"subject": Y}, {"y": Y, "subject": Y + 10}])
+def test_subjects_who_are_the_classes_are_no_groups(tmp_path, variables):
+    np.savez(tmp_path / "a.npz", X=X, **variables)
+    index = read(tmp_path / "a.npz").index
+    assert (index.labels, index.groups) == (LABELS, None)
+
+
+def test_a_label_that_is_nan_is_none(tmp_path):
+    np.savez(tmp_path / "a.npz", X=X, y=np.where(Y == 2, np.nan, Y))
+    index = matrices.read(Source(path=[str(tmp_path / "a.npz")]), None).index
+    assert index.labels == ["1", "1", "", "", "3", "3"]
+
+
+def test_a_column_of_the_matrix_can_be_the_labels(tmp_path):
+    np.save(tmp_path / "a.npy", np.tile(np.column_stack([X, Y]), (2, 1)))
+    assert "`label: 6`" in " ".join(read(tmp_path / "a.npy").index.notes)
+    dataset = read(tmp_path / "a.npy", label="6")
+    np.testing.assert_array_equal(dataset.samples, np.tile(X, (2, 1)))
+    assert dataset.index.labels == LABELS * 2
+    with pytest.raises(InputError, match="Give 1 to 6"):
+        read(tmp_path / "a.npy", label="7")
+
+
+def test_a_locked_file_with_a_column_of_letters_is_read(tmp_path):
+    save_mat_73(tmp_path / "a.mat", {"X": X})
+    with h5py.File(tmp_path / "a.mat", "r+") as file:
+        file["y"] = np.array([[ord(letter) for letter in "aabbcc"]], np.uint16)
+        file["y"].attrs["MATLAB_class"] = np.bytes_("char")
+    with (tmp_path / "a.mat").open() as held:
+        fcntl.flock(held, fcntl.LOCK_EX)
+        assert read(tmp_path / "a.mat").index.labels == list("aabbcc")
+
+
+def test_an_unrelated_nested_cell_is_passed_over(tmp_path):
+    inner = np.fromiter([np.eye(2), "text", np.arange(3)], dtype=object)
+    savemat(tmp_path / "a.mat", {"X": X, "y": Y, "log": np.fromiter([inner, 1], dtype=object)})
+    assert read(tmp_path / "a.mat").index.labels == LABELS
+
+
+def test_hdf5_labels_may_be_utf8_bytes(tmp_path):
+    labels = ["é", "é", "ß", "ß", "猫", "猫"]
+    save_hdf5(tmp_path / "a.h5", {"X": X, "y": np.array([label.encode() for label in labels])})
+    assert read(tmp_path / "a.h5").index.labels == labels
+
+
+def test_a_lack_of_memory_is_not_called_damage(tmp_path, monkeypatch):
+    np.save(tmp_path / "a.npy", X)
+    monkeypatch.setattr(np, "load", lambda *_, **__: np.empty(2**60, np.uint8))
+    with pytest.raises(InputError, match="not enough memory"):
+        read(tmp_path / "a.npy")
+
+
+@pytest.mark.parametrize("shape", [(1024, 1), (1, 1024), (2, 1024), (128, 9), (1, 300, 1)])
+def test_thin_arrays_are_rows(tmp_path, random, shape):
+    values = random.normal(size=(6, *shape))
+    np.savez(tmp_path / "a.npz", X=values, y=Y)
+    np.testing.assert_array_equal(read(tmp_path / "a.npz").samples, values.reshape(6, -1))
+
+
+def test_histograms_are_rows_though_their_bins_lie_on_a_grid(tmp_path, random):
+    pairs = random.normal(random.uniform(4, 12, (60, 2, 1)), 2, (60, 2, 2000)).clip(0, 15)
+    counts = [np.histogram2d(*each, 16, [(0, 16)] * 2)[0].ravel() for each in pairs]
+    np.save(tmp_path / "a.npy", counts)
+    assert read(tmp_path / "a.npy").samples.shape == (60, 256)
+
+
+@pytest.mark.parametrize("apart", [False, True])
+def test_the_pixels_of_a_cube_with_a_map_are_samples(tmp_path, random, apart):
+    cube, truth = random.normal(size=(4, 4, 9)), np.arange(16).reshape(4, 4) % 3
+    savemat(tmp_path / "gt.mat", {"truth": truth})
+    savemat(tmp_path / "a.mat", {"field": cube} | ({} if apart else {"truth": truth}))
+    labels = str(tmp_path / "gt.mat") if apart else None
+    source = Source(path=[str(tmp_path / "a.mat")], labels=labels)
+    dataset = matrices.read(source, None)
+    assert dataset.index.labels[:4] == ["", "1", "2", ""]
+    np.testing.assert_array_equal(dataset.samples[dataset.index.ids.index("r2c3")], cube[1, 2])
+    np.testing.assert_array_equal(matrices.read(source, dataset.kind).samples, dataset.samples)

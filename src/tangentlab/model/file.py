@@ -43,6 +43,8 @@ def save(model: Model, path: Path) -> None:
         )
         if kind.image:
             file.attrs["image"] = tuple(kind.image)
+        if isinstance(kind, Images) and kind.white:
+            file.attrs["white"] = kind.white
         for name, texts in ("classes", model.classes), ("columns", kind.columns):
             file.create_dataset(name, data=texts, dtype=h5py.string_dtype())
         parts.put(file, "recogniser", model.recogniser)
@@ -114,8 +116,9 @@ def _kind(file: h5py.File) -> Kind:
         width = int(attrs["n_features"])
         return Table(width, columns=columns, column_major=column_major, aligned=aligned)
     (height, width), from_rows = attrs["image"].tolist(), bool(attrs["from_rows"])
+    white = int(attrs.get("white", 0)) or None
     return Images(
-        height, width, from_rows, columns=columns, column_major=column_major, aligned=aligned
+        height, width, from_rows, white, columns=columns, column_major=column_major, aligned=aligned
     )
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -18,11 +18,15 @@ DEFAULT_PIXELS = 128 * 128
 
 @dataclass(frozen=True)
 class Images(Kind):
-    """height, width: the most frequent size. from_rows: whether they came as rows of pixels."""
+    """height, width: the most frequent size. from_rows: whether they came as rows of pixels.
+
+    white: the value of white, where the samples' format or type tells it.
+    """
 
     height: int
     width: int
     from_rows: bool = False
+    white: int | None = field(default=None, compare=False)
 
     @property
     def shape(self) -> Size:
@@ -51,14 +55,29 @@ class Images(Kind):
                 "already."
             )
         if images and not (self.columns and images.columns and self.columns != images.columns):
-            return new.samples
+            return self._on_its_scale(new.samples, images.white)
         column_major = self.column_major or (new.kind.column_major and not self.from_rows)
-        return as_images(self.matched_rows(new), self.shape, column_major)
+        rows = self.matched_rows(new)
+        white = white_of(rows, new.kind.column_major)
+        return self._on_its_scale(as_images(rows, self.shape, column_major), white)
+
+    def _on_its_scale(self, samples: Samples, white: int | None) -> Samples:
+        if not (white and self.white) or white == self.white:
+            return samples
+        divisor = np.float32(white / self.white)
+        return [s / divisor for s in samples] if isinstance(samples, list) else samples / divisor
 
     def rows_of(self, samples: Samples) -> Any:
         if isinstance(samples, list):
             raise InputError("these are images, and the training data is not. Give the same kind.")
         return (samples.mT if self.column_major else samples).reshape(len(samples), -1)
+
+
+def white_of(values: NDArray[Any], matlab: bool) -> int | None:
+    """MATLAB stores any small whole numbers as bytes, and two bytes often hold 8-bit values."""
+    if values.dtype.kind in "iu" and values.dtype.itemsize == 2:
+        return 65535 if values.max() > 255 else None
+    return 255 if values.dtype == np.uint8 and not matlab else None
 
 
 def as_images(rows: NDArray[Any], size: tuple[int, int], column_major: bool) -> NDArray[Any]:

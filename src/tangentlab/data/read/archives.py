@@ -1,5 +1,6 @@
 """The files of a zip or a tar, which are read in place and never unpacked."""
 
+import gzip
 import lzma
 import tarfile
 import zipfile
@@ -21,7 +22,14 @@ def opened(path: Path) -> Iterator[Members]:
     try:
         with (_zip if path.suffix.lower() == ".zip" else _tar)(path) as found:
             yield found
-    except (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError):
+    except (
+        zipfile.BadZipFile,
+        tarfile.TarError,
+        gzip.BadGzipFile,
+        zlib.error,
+        lzma.LZMAError,
+        EOFError,
+    ):
         raise InputError("this archive is damaged or cut short. Copy or pack it again.") from None
     except UnicodeDecodeError:
         raise InputError(
@@ -56,4 +64,7 @@ def _tar(path: Path) -> Iterator[Members]:
         archive.fileobj.seek(archive.offset)
         if archive.fileobj.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
             raise EOFError
+        # A compressed stream's checksum is only checked at its very end.
+        while rest := archive.fileobj.read(2**20):
+            check_unpacked(size := size + len(rest))
         yield found

@@ -6,6 +6,7 @@ MAX_PIXELS = 150_000_000
 MAX_UNPACKED = 8 * 2**30
 MAX_VALUES = 2**30
 KEPT_PIXELS = 2**17  # larger images are reduced to this as they are read
+NO_MEMORY = "there is not enough memory to read it. Use a part of it, or a machine with more."
 
 
 def check_unpacked(size: int) -> None:

@@ -14,6 +14,7 @@ from tangentlab.data.dataset import Dataset, Index, numbered, require_finite, te
 from tangentlab.data.formats import format_of
 from tangentlab.data.kinds import Kind, positions
 from tangentlab.data.read import as_declared, read_dataset
+from tangentlab.data.read.images.flattened import in_training_order
 from tangentlab.data.read.images.samples import decoded
 from tangentlab.data.read.members import is_archive, loose
 from tangentlab.errors import InputError, first_few, located
@@ -27,15 +28,16 @@ def new_samples(given: Any, like: Kind, reading: Mapping[str, Any]) -> list[Data
         )
     source = Source(**reading)
 
-    def conformed(new: Dataset) -> Dataset:
+    def conformed(new: Dataset, is_file: bool = True) -> Dataset:
         require_finite(new)
+        new = in_training_order(new, like, source.column_major, is_file)
         return Dataset(like.conform(as_declared(new, source)), new.index, like)
 
     given = [given] if isinstance(given, str | os.PathLike) else given
     if not (isinstance(given, list | tuple) and given and isinstance(given[0], str | os.PathLike)):
         if source.eyes:
             raise InputError("`eyes` finds images by their files' names. Give paths.")
-        return [conformed(_in_memory(given, like, bool(source.column_major)))]
+        return [conformed(_in_memory(given, like, bool(source.column_major)), is_file=False)]
     parts = []
     for are_images, group in groupby(map(Path, given), _is_image_file):
         paths = list(group)

@@ -6,17 +6,27 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from tangentlab.data.read.images.decoding import Decoded
 from tangentlab.data.read.limits import KEPT_PIXELS
 from tangentlab.errors import InputError
 
 LUMA = np.array([0.299, 0.587, 0.114], dtype=np.float32)  # ITU-R BT.601, as Pillow uses
 
 
-def grey(image: Image.Image) -> NDArray[Any]:
+def has_white(image: Decoded) -> bool:
+    """32-bit values have no fixed range, and are kept as they are."""
+    return isinstance(image, np.ndarray) or image.mode not in ("I", "F")
+
+
+def grey(image: Decoded) -> NDArray[Any]:
     """Values from 0 to 255: bytes, or floats where the image has more than 8 bits."""
-    if image.mode.startswith("I;16"):
-        return np.asarray(image, dtype=np.float32) / 257
-    if image.mode in ("I", "F"):
+    if isinstance(image, np.ndarray):
+        values = image.astype(np.float32) / 257
+        if values.ndim == 2:
+            return values
+        opacity = values[..., 3] / 255 if values.shape[2] == 4 else 1
+        return values[..., :3] @ LUMA * opacity + 255 * (1 - opacity)
+    if not has_white(image):
         return np.asarray(image, dtype=np.float32)
     if image.has_transparency_data:
         white = Image.new("RGBA", image.size, "white")

@@ -6,20 +6,22 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from tangentlab.catalogue.values import Size
 from tangentlab.config.source import Source
-from tangentlab.data.dataset import PARTS, Dataset, Index, require_distinct
-from tangentlab.data.formats import MATRICES, TABLES
+from tangentlab.data.dataset import Dataset, Index, require_distinct
 from tangentlab.data.kinds import Kind
 from tangentlab.data.kinds.images import image_set
 from tangentlab.data.read.images.decoding import decode, is_image
 from tangentlab.data.read.images.eyes import CROP, aligned
-from tangentlab.data.read.images.pixels import grey, reduced
+from tangentlab.data.read.images.folders import by_folder
+from tangentlab.data.read.images.pixels import grey, has_white, reduced
 from tangentlab.data.read.members import Members, members
 from tangentlab.data.read.selection import named_classes, named_samples, with_patterns
 from tangentlab.errors import InputError, first_few, located
+from tangentlab.numerics import Array
 from tangentlab.progress import with_bar
 
 
@@ -41,17 +43,32 @@ def decoded(files: Members, index: Index, source: Source, like: Kind | None) -> 
         from tangentlab.data.read.tables.side_tables import read_eyes
 
         eyes = read_eyes(index.ids, source)
+        index = _with_eyes(index, eyes, leave_out=like is None)
     wanted, remarks = set(index.ids), Counter[str]()
     images: dict[str, NDArray[Any]] = {}
+    white: int | None = 255
     chosen = [(name, opener) for name, opener in files if name in wanted]
     for name, opener in with_bar(chosen, len(chosen), "reading"):
         with located(name), opener() as stream:
-            image = grey(decode(stream, remarks))
+            image = decode(stream, remarks)
+            white = white if has_white(image) else None
+            image = grey(image)
             image = aligned(image, eyes[name], crop) if eyes else image
         images[name] = reduced(image)
         remarks["Large images, reduced on reading"] += images[name] is not image
     index = index.noting(*(f"{remark}: {count}." for remark, count in (+remarks).items()))
-    return image_set([images[name] for name in index.ids], index, aligned=bool(eyes))
+    return image_set([images[name] for name in index.ids], index, aligned=bool(eyes), white=white)
+
+
+def _with_eyes(index: Index, eyes: dict[str, Array], leave_out: bool) -> Index:
+    """A model answers for every sample that it is given, so only training leaves some out."""
+    kept = [row for row, name in enumerate(index.ids) if np.isfinite(eyes[name]).all()]
+    missing = [name for name in index.ids if not np.isfinite(eyes[name]).all()]
+    if not missing:
+        return index
+    if not (kept and leave_out):
+        raise InputError(f"the table of eyes has gaps for {first_few(missing)}. Fill them in.")
+    return index.take(kept).noting(f"Left out, having no eyes in the table: {first_few(missing)}.")
 
 
 def _listed(path: Path, files: Members) -> Index:
@@ -62,12 +79,10 @@ def _listed(path: Path, files: Members) -> Index:
         counts = name.rpartition("/")[0] not in pages and is_image(name, opener)
         (names if counts else skipped).append(name)
     if not names:
-        beside = [file.name for file in sorted(path.iterdir())] if path.is_dir() else skipped
-        others = [name for name in beside if Path(name).suffix.lower() in MATRICES | TABLES]
-        hint = f" For a table or a matrix, give the unpacked file itself: {first_few(others)}."
+        held = skipped or sorted(file.name for file in path.glob("*"))
         raise InputError(
-            "found no images. Give a folder, zip or tar of images, a matrix file (.mat, .npz, "
-            f".npy, .h5, IDX) or a table (.csv, .tsv, .xlsx, .parquet).{hint if others else ''}"
+            f"found no images{f', only {first_few(held)}' if held else ': it is empty'}. Give a "
+            "folder, zip or tar of images. For a table or a matrix, give the unpacked file itself."
         )
     require_distinct(names)
     if len(names) > 1:
@@ -82,44 +97,12 @@ def _listed(path: Path, files: Members) -> Index:
 def _labelled(index: Index, source: Source) -> Index:
     """Folders are read before `samples` applies, so that a selection cannot change a label."""
     if not source.labels and not source.label_pattern:
-        index = _by_folder(index)
+        index = by_folder(index, grouped=not (source.group or source.group_pattern))
+    pattern = source.group_pattern or index.found.get("group_pattern")
+    source = replace(source, group_pattern=None if source.group == "none" else pattern)
     index = with_patterns(index.take(named_samples(index.ids, source)), source)
     if source.labels not in (None, "none"):
         from tangentlab.data.read.tables.side_tables import with_label_table
 
         index = with_label_table(index, source)
     return index.take(named_classes(index, source))
-
-
-def _by_folder(index: Index, depth: int = 0) -> Index:
-    """The class is the first level of folders at which the images part ways."""
-    paths = [name.split("/") for name in index.ids]
-    nested = [row for row, parts in enumerate(paths) if len(parts) > depth + 1]
-    if not nested:
-        note = "No class folders, so no labels. `labels` or `label_pattern` would give some."
-        return index.noting(note)
-    if len(nested) < len(paths):
-        loose = [name for name in index.ids if name.count("/") <= depth]
-        if len(loose) >= len(nested):
-            raise InputError(
-                f"some images are in folders, and {first_few(loose, 3)} are not. Move them into "
-                "class folders, or give `label_pattern` or `labels` (`labels: none` for no labels)."
-            )
-        note = f"Skipped, being in no class's folder: {first_few(loose)}."
-        return _by_folder(index.take(nested).noting(note), depth)
-    folders = [parts[depth] for parts in paths]
-    if len(set(folders)) == 1:
-        return _by_folder(index, depth + 1)
-    if {folder.lower() for folder in folders} <= PARTS:
-        parts = ["train" if folder.lower().startswith("train") else "test" for folder in folders]
-        note = f"{first_few(sorted(set(folders)))} are parts of a split, not classes."
-        index = replace(index, extra={"split": parts}).noting(note)
-        return _by_folder(index, depth + 1)
-    notes = index.notes
-    if len({tuple(parts[depth:-1]) for parts in paths}) > len(set(folders)):
-        notes = [
-            *notes,
-            f"Classes are the upper folders, such as {folders[0]!r}. `label_pattern` can take "
-            "another level, and `group_pattern` can keep each lower folder in one part of a split.",
-        ]
-    return replace(index, labels=folders, notes=notes)

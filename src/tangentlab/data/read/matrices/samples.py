@@ -1,6 +1,7 @@
 """A matrix file: which variable holds the samples, which the labels, and which way round."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -8,52 +9,63 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tangentlab.config.source import Source
-from tangentlab.data.dataset import PARTS, Dataset, Index, numbered, text
-from tangentlab.data.formats import format_of, sibling_labels
+from tangentlab.data.dataset import Dataset, Index, numbered
+from tangentlab.data.formats import sibling_labels
 from tangentlab.data.kinds import Kind
-from tangentlab.data.kinds.images import image_set
+from tangentlab.data.kinds.images import image_set, white_of
 from tangentlab.data.kinds.table import Table
-from tangentlab.data.read.matrices.variables import Variables, read_variables
+from tangentlab.data.read.matrices.labels import (
+    IDS,
+    LABELS,
+    group_name,
+    is_map,
+    is_one_hot,
+    is_split,
+    label_column_hint,
+    labels_array,
+    labels_name,
+    texts,
+)
+from tangentlab.data.read.matrices.variables import (
+    Variables,
+    called,
+    described,
+    known,
+    read_variables,
+)
 from tangentlab.data.read.selection import selected
-from tangentlab.errors import InputError, first_few, located
+from tangentlab.errors import InputError
 
 SAMPLES = re.compile(r"x|fea|data|features?|samples|images?|faces", re.I)
-LABELS = re.compile(r"y|gnd|gt|labels?|targets?|class|classes", re.I)
-GROUPS = re.compile(r"groups?", re.I)
-IDS = re.compile(r"ids?", re.I)
+LONGEST_IMAGE = 12  # times its width: beyond that, an array is the channels of a signal
 
 
 def read(source: Source, like: Kind | None) -> Dataset:
-    path = source.place
-    variables, matlab = read_variables(path), path.suffix.lower() == ".mat"
+    variables, matlab = read_variables(source.place), source.place.suffix.lower() == ".mat"
+    column_major = matlab if source.column_major is None else source.column_major
     name = _samples_name(variables, source, like)
-    values, notes = variables.pop(name), [f"The samples are {name!r}."] if variables else []
+    values, index = variables.pop(name), Index([])
+    if variables:
+        index.found["variable"] = name
+        index.notes.append(f"The samples are {name!r}.")
     one_image = like and values.shape == like.image and len(values) > 1
     if one_image or (values.ndim == 1 and values.dtype != object):
         values = values[None]
-    last = values.ndim - 1
-    ends = {values.shape[0], values.shape[last]}
+    splits = [split for split, words in variables.items() if is_split(words)]
+    index.extra.update({split: texts(variables.pop(split)) for split in splits})
 
-    def column(key: str, usual: re.Pattern[str]) -> list[str] | None:
-        given = getattr(source, key)
-        fitting = [n for n in _called(usual, variables) if variables[n].size in ends]
-        chosen = given or next(iter(fitting), "none")
-        return None if chosen == "none" else _texts(variables.pop(_known(chosen, variables, key)))
-
-    ids, groups = column("id", IDS), column("group", GROUPS)
-    splits = [name for name, values in variables.items() if _is_split(values)]
-    extra = {split: _texts(variables.pop(split)) for split in splits}
-    labels = None if like else _labels(path, variables, source, ends, notes)
-    if _along_last_axis(values, source, matlab, labels, like, notes):
-        values = np.moveaxis(values, last, 0)
-    for what, each in {"labels": labels, "id": ids, "group": groups, **extra}.items():
-        if each is not None and len(each) != len(values):
-            raise InputError(
-                f"{name!r} has the shape {values.shape}, and {what} has {len(each)} values. "
-                "Give one for each sample."
-            )
-    index = Index(ids or numbered(len(values)), labels, groups, extra=extra, notes=notes)
-    column_major = matlab if source.column_major is None else source.column_major
+    values, given = (values, None) if like else _labels(values, variables, source, index)
+    if (bands := _axis_of_bands(values, given, like)) is not None:
+        return selected(_pixels(values, given, bands, index), source)
+    labels = None if given is None else texts(given)
+    if _along_last_axis(values, source, matlab, labels, like, index):
+        values = np.moveaxis(values, -1, 0)
+    for what, each in {"labels": labels, **index.extra}.items():
+        _check_count(what, each, values)
+    if _are_signals(values) and not (like and like.image):
+        index.notes.append(f"Samples of shape {values.shape[1:]} are read as rows, not images.")
+        values = values.reshape(len(values), -1, order="F" if column_major else "C")
+    index = _with_names_and_groups(replace(index, labels=labels), values, variables, source, like)
     return selected(from_values(values, index, column_major), source)
 
 
@@ -67,31 +79,14 @@ def from_values(values: Any, index: Index, column_major: bool = False) -> Datase
 
     if rank == 4 and values.shape[1] in (1, 3) and values.shape[3] not in (1, 3, 4):
         values = np.moveaxis(values, 1, 3)
-    return image_set(
-        [from_array(np.asarray(image)) for image in values], index, column_major=column_major
-    )
+    images = [np.asarray(image) for image in values]
+    white = white_of(max(images, key=np.max), column_major)
+    return image_set(list(map(from_array, images)), index, column_major=column_major, white=white)
 
 
-def _is_split(values: NDArray[Any]) -> bool:
-    words = values.dtype.kind in "OSU" and {text(word).lower() for word in values.ravel()}
-    return bool(words and words <= PARTS and any(word.startswith("train") for word in words))
-
-
-def _called(usual: re.Pattern[str], variables: Variables) -> list[str]:
-    return [name for name in variables if usual.fullmatch(name.rpartition("/")[2])]
-
-
-def _described(variables: Variables) -> str:
-    shown = (f"{name} ({' x '.join(map(str, v.shape))})" for name, v in variables.items())
-    return ", ".join(shown) or "none"
-
-
-def _known(name: str, variables: Variables, key: str) -> str:
-    if name not in variables:
-        raise InputError(
-            f"{key}: there is no variable {name!r}. Choose from: {_described(variables)}."
-        )
-    return name
+def labels_in_file(path: Path, source: Source, counts: set[int]) -> list[str]:
+    """Labels in the order of the samples, of which there are one of `counts`."""
+    return texts(labels_array(path, source, tuple(counts)))
 
 
 def _holds_samples(values: NDArray[Any]) -> bool:
@@ -103,7 +98,7 @@ def _holds_samples(values: NDArray[Any]) -> bool:
 def _samples_name(variables: Variables, source: Source, like: Kind | None) -> str:
     usable = {name: values for name, values in variables.items() if _holds_samples(values)}
     if source.variable:
-        return _known(source.variable, usable, "variable")
+        return known(source.variable, usable, "variable")
     found = {
         name: values
         for name, values in usable.items()
@@ -112,86 +107,113 @@ def _samples_name(variables: Variables, source: Source, like: Kind | None) -> st
         or (like and values.size == like.n_values)
     }
     if len(found) > 1:
-        labels = {source.labels, *_called(LABELS, found)}
-        found = {n: v for n, v in found.items() if n not in labels and not _is_one_hot(v)} or found
-    names = _called(SAMPLES, found) or list(found)
+        maps = (n for n, v in found.items() if any(is_map(v, c.shape) for c in found.values()))
+        labels = {source.labels, *called(LABELS, found), *maps}
+        found = {n: v for n, v in found.items() if n not in labels and not is_one_hot(v)} or found
+    names = called(SAMPLES, found) or list(found)
     if len(names) == 1:
         return names[0]
     if not names:
         raise InputError(
-            f"it holds no matrix of real numbers. Its variables are: {_described(variables)}."
+            f"it holds no matrix of real numbers. Its variables are: {described(variables)}."
         )
     raise InputError(
-        f"several variables could be the samples: {_described(found)}. Name one with `variable`."
+        f"several variables could be the samples: {described(found)}. Name one with `variable`."
     )
 
 
-def _is_one_hot(values: NDArray[Any]) -> bool:
-    if values.ndim != 2 or 1 in values.shape or values.dtype.kind not in "biuf":
-        return False
-    ones = values == 1
-    rest = (ones | (values == 0)).all() or (ones | (values == -1)).all()
-    return bool(rest and any((ones.sum(axis=axis) == 1).all() for axis in (0, 1)))
-
-
-def _texts(values: NDArray[Any]) -> list[str]:
-    """A vector's entries. A one-hot matrix gives the position of each 1, counted from 1."""
-    if _is_one_hot(values):
-        values = values.argmax(axis=1 if ((values == 1).sum(axis=1) == 1).all() else 0) + 1
-    if values.size != max(values.shape):
-        raise InputError(
-            f"labels of shape {values.shape} are neither a vector nor one-hot. Give one per sample."
-        )
-    texts = [text(value) for value in values.ravel().tolist()]
-    if "" in texts:
-        raise InputError(f"sample {texts.index('') + 1} has no label. Give it one, or remove it.")
-    return texts
-
-
 def _labels(
-    path: Path, variables: Variables, source: Source, ends: set[int], notes: list[str]
-) -> list[str] | None:
-    given = source.labels or source.label or sibling_labels(path)
+    values: NDArray[Any], variables: Variables, source: Source, index: Index
+) -> tuple[NDArray[Any], NDArray[Any] | None]:
+    """The samples, less any column of labels, and the labels. `index` is told where they were."""
+    given = str(source.labels or source.label or sibling_labels(source.place) or "")
     if given == "none" or source.label_pattern:
+        return values, None
+    if given not in variables and Path(given).is_file():
+        index.notes.append(f"The labels are from {Path(given).name}.")
+        return values, labels_array(Path(given), source, values.shape)
+    if given not in variables and given.isdecimal() and values.ndim == 2:
+        axis, at = int(source.samples_in != "columns"), int(given) - 1
+        if not 0 <= at < values.shape[axis]:
+            raise InputError(f"label: there is no column {given}. Give 1 to {values.shape[axis]}.")
+        index.notes.append(f"The labels are column {given}.")
+        return np.delete(values, at, axis), values.take(at, axis)
+    if given:
+        return values, variables.pop(known(given, variables, "labels"))
+    free = {n: v for n, v in variables.items() if n not in (source.group, source.id)}
+    name = labels_name({n: v for n, v in free.items() if n not in called(IDS, free)}, values.shape)
+    if name is None:
+        index.notes.append(f"Found no labels; `labels` names some.{label_column_hint(values)}")
+        return values, None
+    index.found["labels"] = name
+    index.notes.append(f"The labels are {name!r}.")
+    return values, variables.pop(name)
+
+
+def _with_names_and_groups(
+    index: Index, values: NDArray[Any], variables: Variables, source: Source, like: Kind | None
+) -> Index:
+    def column(key: str, name: str | None) -> list[str] | None:
+        if name is None or name == "none":
+            return None
+        each = texts(variables[known(name, variables, key)])
+        _check_count(key, each, values)
+        if "" in each:
+            raise InputError(
+                f"sample {each.index('') + 1} has no value in {name!r}. "
+                f"Give it one, or give `{key}: none`."
+            )
+        return each
+
+    group, count = source.group, len(values)
+    is_open = not (group or source.group_pattern or like)
+    if is_open and (group := group_name(variables, count, index.labels)):
+        index.found["group"] = group
+        index.notes.append(f"The groups are {group!r}; `group: none` says otherwise.")
+    names = source.id or next(
+        (n for n in called(IDS, variables) if variables[n].size == count), None
+    )
+    return replace(index, ids=column("id", names) or numbered(count), groups=column("group", group))
+
+
+def _check_count(what: str, each: list[Any] | None, values: NDArray[Any]) -> None:
+    if each is not None and len(each) != len(values):
+        raise InputError(
+            f"the samples have the shape {values.shape}, and {what} has {len(each)} values. "
+            "Give one for each sample."
+        )
+
+
+def _are_signals(values: NDArray[Any]) -> bool:
+    sides = [side for side in values.shape[1:] if side > 1]
+    thin = len(sides) < 2 or (len(sides) == 2 and max(sides) > LONGEST_IMAGE * min(sides))
+    return values.ndim > 2 and thin
+
+
+def _axis_of_bands(
+    values: NDArray[Any], labels: NDArray[Any] | None, like: Kind | None
+) -> int | None:
+    """Where the values are a hyperspectral cube, as its map or a model of spectra shows."""
+    if labels is not None and is_map(labels, values.shape):
+        return 2 if labels.shape == values.shape[:2] else 0
+    if not isinstance(like, Table) or values.ndim != 3:
         return None
-    if given and given not in variables and Path(given).is_file():
-        notes.append(f"The labels are from {Path(given).name}.")
-        return labels_in_file(Path(given), source, ends)
-    name = _known(str(given), variables, "labels") if given else _labels_name(variables, ends)
-    notes.append(f"The labels are {name!r}." if name else "Found no labels; `labels` names some.")
-    return _texts(variables[name]) if name else None
+    if any(values.size == values.shape[axis] * like.n_values for axis in (2, 0)):
+        return None
+    return next((axis for axis in (2, 0) if values.shape[axis] == like.n_values), None)
 
 
-def _labels_name(variables: Variables, ends: set[int]) -> str | None:
-    def could_be(values: NDArray[Any]) -> bool:
-        if _is_one_hot(values):
-            return bool(ends & set(values.shape))
-        if values.size not in ends or values.size != max(values.shape):
-            return False
-        whole = values.dtype.kind != "f" or not (values % 1 > 0).any()
-        return whole and len(set(map(str, values.ravel().tolist()))) < values.size
-
-    fitting = [name for name, values in variables.items() if could_be(values)]
-    usual = _called(LABELS, variables)
-    # A usual name that does not fit is kept, so that the mismatch is reported.
-    names = [name for name in usual if name in fitting] or fitting or usual
-    if len(names) > 1:
-        raise InputError(f"{first_few(names)} could each be the labels. Name one with `labels`.")
-    return names[0] if names else None
-
-
-def labels_in_file(path: Path, source: Source, counts: set[int]) -> list[str]:
-    """Labels in the order of the samples, of which there are one of `counts`."""
-    with located(path):
-        if format_of(path) == "tables":
-            from tangentlab.data.read.tables.side_tables import labels_in_order
-
-            return labels_in_order(path, source, counts)
-        variables = read_variables(path)
-        name = next(iter(variables)) if len(variables) == 1 else _labels_name(variables, counts)
-        if name is None:
-            raise InputError(f"it holds no labels. Its variables are: {_described(variables)}.")
-        return _texts(variables[name])
+def _pixels(cube: NDArray[Any], labels: NDArray[Any] | None, bands: int, index: Index) -> Dataset:
+    """Each pixel's spectrum is a sample. A map marks with 0 the pixels that have no label."""
+    cube = np.moveaxis(cube, bands, 2)
+    height, width, n_bands = cube.shape
+    ids = [f"r{row + 1}c{column + 1}" for row in range(height) for column in range(width)]
+    index = replace(index, ids=ids, extra={}).noting(
+        f"The samples are the pixels of a {height}x{width} cube. 0 in its map means no label."
+    )
+    if labels is not None:
+        index = replace(index, labels=["" if t == "0" else t for t in texts(labels.ravel())])
+    return Dataset(cube.reshape(-1, n_bands), index, Table(n_bands))
 
 
 def _along_last_axis(
@@ -200,7 +222,7 @@ def _along_last_axis(
     matlab: bool,
     labels: list[str] | None,
     like: Kind | None,
-    notes: list[str],
+    index: Index,
 ) -> bool:
     if source.samples_in or values.ndim == 1:
         return source.samples_in == "columns"
@@ -211,6 +233,7 @@ def _along_last_axis(
     elif like:
         first, last = (values.size == end * like.n_values for end in ends)
     if first != last:
+        index.found.update({"samples_in": "columns"} if last else {})
         return last
     if first and matlab:
         raise InputError(
@@ -220,5 +243,6 @@ def _along_last_axis(
     last = matlab and values.ndim > 2 and values.shape[1] != values.shape[2]
     if matlab or first:
         axis = "last" if last else "first"
-        notes.append(f"Samples are taken along the {axis} axis; `samples_in` changes that.")
+        index.found["samples_in"] = "columns" if last else "rows"
+        index.notes.append(f"Samples are taken along the {axis} axis; `samples_in` changes that.")
     return last

@@ -1,11 +1,14 @@
 """The arrays in a .mat, NumPy, HDF5 or IDX file, by name."""
 
+import errno
 import gzip
 import math
+import re
 import struct
 import warnings
 import zipfile
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tangentlab.data.formats import is_idx
-from tangentlab.data.read.limits import check_unpacked, check_values
+from tangentlab.data.read.limits import NO_MEMORY, check_unpacked, check_values
 from tangentlab.errors import InputError
 
 Variables = dict[str, NDArray[Any]]
@@ -31,9 +34,27 @@ def read_variables(path: Path) -> Variables:
     except (InputError, FileNotFoundError, PermissionError):
         raise
     except Exception as error:  # each library has its own exceptions for bytes that make no sense
+        if isinstance(error, MemoryError) or getattr(error, "errno", None) == errno.ENOMEM:
+            raise InputError(NO_MEMORY) from None
         raise InputError(
             f"this file is damaged, or is not what its name says ({error}). Copy or save it again."
         ) from None
+
+
+def called(usual: re.Pattern[str], variables: Variables) -> list[str]:
+    return [name for name in variables if usual.fullmatch(name.rpartition("/")[2])]
+
+
+def described(variables: Variables) -> str:
+    shown = (f"{name} ({' x '.join(map(str, v.shape))})" for name, v in variables.items())
+    return ", ".join(shown) or "none"
+
+
+def known(name: str, variables: Variables, key: str) -> str:
+    if name not in variables:
+        choices = f"Choose from: {described(variables)}." if variables else "The file has no other."
+        raise InputError(f"{key}: there is no variable {name!r}. {choices}")
+    return name
 
 
 def _flattened(name: str, value: Any) -> Iterator[tuple[str, NDArray[Any]]]:
@@ -45,25 +66,43 @@ def _flattened(name: str, value: Any) -> Iterator[tuple[str, NDArray[Any]]]:
         check_values(math.prod(value.shape), name)
         dense = value.toarray()
         yield name, dense.ravel() if 1 in dense.shape else dense
-    elif isinstance(value, list) and len({np.shape(item) for item in value}) > 1:
-        yield name, np.fromiter(value, dtype=object)
-    elif isinstance(value, list) and value and np.ndim(value[0]) > 1:
-        yield name, np.stack(value, axis=-1)
+    elif isinstance(value, list):
+        with suppress(ValueError):  # cells of uneven cells are neither samples nor labels
+            yield name, _cells(value)
     elif np.ndim(value):
         yield name, np.asarray(value)
 
 
-def _matlab(path: Path) -> dict[str, Any]:
-    from pymatreader import read_mat, whosmat
+def _cells(cells: list[Any]) -> NDArray[Any]:
+    if len({np.shape(cell) for cell in cells}) > 1:
+        return np.fromiter(cells, dtype=object)
+    return np.stack(cells, axis=-1) if cells and np.ndim(cells[0]) > 1 else np.asarray(cells)
 
-    for name, shape, kind in whosmat(path):
+
+def _matlab(path: Path) -> dict[str, Any]:
+    import h5py
+    from pymatreader import read_mat, utils, whosmat
+
+    if not h5py.is_hdf5(path):
+        _check_matlab(whosmat(path))
+        return read_mat(path)
+    # read_mat would lock a file of version 7.3, which fails while another program has it open.
+    with h5py.File(path, "r", locking=False) as file:
+        _check_matlab(listed := utils._whosmat_hdf5(file))
+        found = utils._hdf5todict(file, ignore_fields=["#refs#", "#subsystem#"])
+    # pymatreader joins a column of letters into one word.
+    columns = (name for name, shape, kind in listed if kind == "char" and shape[1:] == (1,))
+    return found | {name: list(found[name]) for name in columns}
+
+
+def _check_matlab(listed: list[tuple[str, tuple[int, ...], str]]) -> None:
+    for name, shape, kind in listed:
         check_values(math.prod(shape), name)
         if kind in ("string", "table", "categorical", "opaque"):
             raise InputError(
                 "it holds a MATLAB string, table or categorical, which only MATLAB can read. "
                 "Convert it with cellstr or table2array, or use writetable."
             )
-    return read_mat(path)
 
 
 def _numpy(path: Path) -> dict[str, Any]:
@@ -99,7 +138,7 @@ def _hdf5(path: Path) -> dict[str, Any]:
             check_values(node.size, name)
             if node.external or node.is_virtual:
                 raise InputError(f"{name} is kept in other files. Save it into this one.")
-            found[name] = (node.asstr() if h5py.check_string_dtype(node.dtype) else node)[()]
+            found[name] = node[()]
 
     with h5py.File(path, "r", locking=False) as file:
         file.visititems(visit)

@@ -93,7 +93,7 @@ class Sheet:
         )
 
     def read(
-        self, numeric: Sequence[int], textual: Collection[int]
+        self, numeric: Sequence[int], textual: Collection[int], gaps: bool = False
     ) -> tuple[Array, dict[int, list[str]], list[int]]:
         """The numbers as a matrix, the texts by column, and each row's number in the file."""
         mark = self._source.decimal or decimal_mark(
@@ -103,14 +103,14 @@ class Sheet:
         rows, blocks, lines = self.rows(), [], list[int]()
         texts: dict[int, list[str]] = {column: [] for column in textual}
         while block := list(islice(rows, BLOCK_CELLS // len(self.names) + 1)):
-            blocks.append(self._numbers(block, numeric, mark))
+            blocks.append(self._numbers(block, numeric, mark, gaps))
             lines += [row.number for row in block]
             check_values(len(lines) * len(numeric), "the table")
             for column, cells in texts.items():
                 cells += [text(row.cells[column]) for row in block]
         return np.concatenate(blocks), texts, lines
 
-    def _numbers(self, block: list[Row], columns: Sequence[int], mark: str) -> Array:
+    def _numbers(self, block: list[Row], columns: Sequence[int], mark: str, gaps: bool) -> Array:
         cells = [[row.cells[column] for column in columns] for row in block]
         values = None
         with suppress(ValueError, TypeError, AttributeError):
@@ -122,6 +122,7 @@ class Sheet:
             f"row {block[row].number}, column {self.names[columns[at]] or columns[at] + 1!r} "
             + (f"holds {cell!r}" if (cell := text(cells[row][at])) else "is empty")
             for row, at in np.argwhere(~np.isfinite(values))[:CELLS_REPORTED].tolist()
+            if not gaps or text(cells[row][at])
         ]
         if faults:
             raise InputError(

@@ -84,7 +84,7 @@ def read_eyes(names: list[str], source: Source) -> dict[str, Array]:
         ]
         if sorted(by_axis[0] + by_axis[1]) == columns and len(by_axis[0]) == 2:
             columns = [column for pair in zip(*by_axis, strict=True) for column in pair]
-        values, _, _ = sheet.read(columns, [])
+        values, _, _ = sheet.read(columns, [], gaps=True)
         return dict(zip(names, values[rows], strict=True))
 
 
