@@ -27,7 +27,7 @@ include: "workflow/rules/results.smk"
 
 
 onstart:
-    jobs.check_settings()
+    jobs.start()
 
 
 onsuccess:

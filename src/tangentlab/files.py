@@ -9,7 +9,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 LITTER = {"__macosx", "thumbs.db", "desktop.ini", "@eadir", "__pycache__"}
-WRITTEN_BESIDE = (".yaml", ".yml", ".csv", ".tsv", ".log", ".out", ".md")
 
 
 @contextmanager
@@ -53,23 +52,6 @@ def listing(path: Path, enters: Callable[[Path], bool] = lambda _: True) -> list
 def is_litter(name: str) -> bool:
     """Whether a relative path is hidden, or something that a file manager left."""
     return any(part.startswith(".") or part.lower() in LITTER for part in name.split("/"))
-
-
-def sample_files(path: Path) -> list[tuple[str, Path]]:
-    """The files that could be samples: not the settings, results and logs of work done there."""
-
-    def holds_data(folder: Path) -> bool:
-        marks = ("cache/ingest", "logs/ingest", "pyvenv.cfg")
-        if is_litter(folder.name) or any((folder / mark).exists() for mark in marks):
-            return False
-        return not ((folder / "report.html").exists() and any(folder.glob("*/summary.csv")))
-
-    return [
-        (name, file)
-        for name, file in listing(path, holds_data)
-        if not (is_litter(name) or name.lower().endswith(WRITTEN_BESIDE))
-        and (file.is_file() or not file.exists())  # a pipe would block; a broken link is an error
-    ]
 
 
 def _refuse(error: OSError) -> None:

@@ -11,6 +11,7 @@ from helpers import blobs, one_experiment, write_images
 from pydantic import TypeAdapter
 
 from tangentlab.config.source import Source
+from tangentlab.data.folders import sample_files
 from tangentlab.data.read.download import download
 from tangentlab.errors import InputError
 from tangentlab.planning.digests import Digests
@@ -102,6 +103,41 @@ def test_work_done_inside_the_data_folder_is_not_data(tmp_path):
     (tmp_path / "out/cache/ingest").mkdir(parents=True)
     write_images(tmp_path / "out/figures")
     write_images(tmp_path / ".snakemake")
-    for name in "config.yaml", "predicted.csv":
+    for name in (
+        "config.yaml",
+        "predicted.csv",
+        "run.txt",
+        "s1/notes.txt",
+        "s1/README",
+        "run.stdout",
+    ):
         (tmp_path / name).write_text("new")
     assert resolved(tmp_path, path=".") == before
+
+
+def test_results_written_straight_into_the_data_folder_are_not_data(tmp_path):
+    samples = ["a/1.csv", "b/1.csv"]
+    ours = ["cache/ingest/a-0123456789ab.h5", "e/summary.csv", "e/models/pca.h5", "report.html"]
+    for name in samples + ours:
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text("1,2")
+    assert [name for name, _ in sample_files(tmp_path)] == samples
+    before = resolved(tmp_path, path=".")
+    (tmp_path / "a/1.csv").write_text("1,3")
+    assert resolved(tmp_path, path=".") != before
+
+
+def test_an_image_counts_whatever_its_suffix(tmp_path):
+    write_images(tmp_path, n_classes=1, size=2)
+    (tmp_path / "s1/1.png").rename(tmp_path / "s1/subject01.happy")
+    (tmp_path / "s1/2.png").rename(tmp_path / "s1/bare")
+    (tmp_path / "s1/plain").write_text("P2\n1 1\n255\n7\n")
+    (tmp_path / "s1/notes.txt").write_text("taken indoors")
+    names = [name for name, _ in sample_files(tmp_path)]
+    assert names == ["s1/bare", "s1/plain", "s1/subject01.happy"]
+
+
+def test_a_class_folder_is_refused_as_the_results_folder(project):
+    write_images(project.folder / "faces")
+    project.configure(one_experiment("faces", {"baseline": {}}) | {"results": "faces/s1"})
+    assert "faces/s1 is a part of the data" in project.fail()

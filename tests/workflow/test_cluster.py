@@ -5,9 +5,13 @@ import subprocess
 import sys
 import tomllib
 
+import numpy as np
 import pytest
 import yaml
 from helpers import ROOT, missing, one_experiment
+from PIL import Image
+
+from tangentlab.evaluation.memory import available_bytes
 
 PROFILE = ["--profile", str(ROOT / "workflow/profiles/slurm")]
 NO_ACCOUNTING = [
@@ -20,23 +24,71 @@ def snakemake(*args):
     return [sys.executable, "-m", "snakemake", "--snakefile", str(ROOT / "Snakefile"), *args]
 
 
-@pytest.mark.slow
-def test_real_slurm_jobs_give_the_local_predictions(project, shared_data):
+def on_slurm(project, shared_data, *args):
     with_slurm = shared_data.parent / "tools/with-slurm"
     if not (shutil.which("sbatch") and with_slurm.exists() and os.geteuid() == 0):
         missing("needs root, Debian's slurm-wlm and with-slurm")
-    project.write_blobs(spread=1.5)
-    project.configure(one_experiment("blobs.npz", {"lltsa": {}, "ndane": {}}))
-    project.run("--config", "results=local")
     project.environment.pop("OMP_NUM_THREADS", None)  # nproc obeys it, and sizes the node
-    done = subprocess.run(
-        [with_slurm, *snakemake(*PROFILE, *NO_ACCOUNTING)],
+    return subprocess.run(
+        [with_slurm, *snakemake(*PROFILE, *NO_ACCOUNTING, *args)],
         cwd=project.folder,
         capture_output=True,
         text=True,
         env=project.environment,
         timeout=400,
     )
+
+
+@pytest.mark.slow
+def test_a_refusal_by_sbatch_ends_the_output(project, shared_data):
+    project.write_blobs()
+    project.configure(one_experiment("blobs.npz", {"baseline": {}}))
+    done = on_slurm(project, shared_data, "--retries=0", "--set-resources", "ingest:mem_mb=99000")
+    assert done.returncode and "Memory specification can not be satisfied" in done.stderr[-900:]
+
+
+@pytest.mark.slow
+def test_requests_lie_between_each_jobs_peak_and_a_few_times_that(project):
+    random = np.random.default_rng(0)
+    for number in range(12):
+        (folder := project.folder / f"photos/{number % 2}").mkdir(parents=True, exist_ok=True)
+        noise = random.integers(0, 256, (1500, 2000, 3), dtype=np.uint8)
+        Image.fromarray(noise).save(folder / f"{number}.jpg", quality=85)
+    config = one_experiment("photos", {"lltsa": {}})
+    project.configure(config)
+    blocks = re.findall(r"log: (\S+).*?mem_mb=(\d+)", project.snakemake().stdout, re.DOTALL)
+    assert len(blocks) == 10
+    for log, asked in blocks:
+        peak = int(re.search(r"peak (\d+) MB", (project.folder / log).read_text())[1])
+        assert peak < int(asked) < 8 * peak, log
+
+
+def test_the_logged_peak_is_the_jobs_own():
+    child = "from tangentlab.stages.__main__ import _peak_bytes; print(_peak_bytes())"
+    parent = "import os, sys; held = b'1' * 400_000_000; os.execv(sys.argv[1], sys.argv[1:])"
+    command = [sys.executable, "-c", parent, sys.executable, "-c", child]
+    assert 10e6 < int(subprocess.check_output(command)) < 200e6
+
+
+@pytest.mark.parametrize(
+    ("group", "file"),
+    [("0::/a/b", "a/memory.max"), ("4:memory:/docker/1", "memory/memory.limit_in_bytes")],
+)
+def test_a_containers_memory_limit_counts(tmp_path, monkeypatch, group, file):
+    monkeypatch.delenv("SLURM_JOB_ID", raising=False)
+    texts = {"proc/self/cgroup": group, f"sys/fs/cgroup/{file}": "5000\n"}
+    for name, text in (texts | {"sys/fs/cgroup/a/b/memory.max": "max\n"}).items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    assert available_bytes(tmp_path) == 5000
+
+
+@pytest.mark.slow
+def test_real_slurm_jobs_give_the_local_predictions(project, shared_data):
+    project.write_blobs(spread=1.5)
+    project.configure(one_experiment("blobs.npz", {"lltsa": {}, "ndane": {}}))
+    project.run("--config", "results=local")
+    done = on_slurm(project, shared_data)
     assert done.returncode == 0, done.stderr
     # The data; PCA and graph; each method's fit and evaluate; each method's train; the results.
     assert len(re.findall("has been submitted with SLURM jobid", done.stderr)) == 7

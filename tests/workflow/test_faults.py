@@ -1,7 +1,9 @@
 """Whatever goes wrong in a run, no wrong number comes of it and no finished result is lost."""
 
+import json
 import os
 import shlex
+import shutil
 import signal
 import subprocess
 import time
@@ -12,8 +14,10 @@ import pytest
 from helpers import Project, missing, one_experiment
 
 from tangentlab import load
+from tangentlab.planning.digests import signature
 
 METHODS = {"lltsa": {"pca": 8, "n_neighbors": 8, "n_components": [2, 4]}, "ndane": {"degree": 1}}
+INTERNAL = ("cache", "logs", ".tangentlab")
 TABLES = ("summary", "predictions", "choices", "embeddings/lltsa")
 
 
@@ -29,7 +33,7 @@ def tables(project, results="results"):
 
 def products(folder):
     files = (path for path in folder.rglob("*") if path.is_file())
-    kept = (path for path in files if path.relative_to(folder).parts[0] not in ("cache", "logs"))
+    kept = (path for path in files if path.relative_to(folder).parts[0] not in INTERNAL)
     return {path.relative_to(folder): path.read_bytes() for path in kept}
 
 
@@ -73,7 +77,6 @@ def test_killed_at_five_seeded_moments_and_resumed(project, undisturbed, seed):
         assert run.poll() is None
         kill_everything(run)
         finished = receipts(project) | finished
-        project.run("--unlock")
     assert project.run()["report"] == 1
     assert tables(project) == expected
     assert finished and finished.items() <= receipts(project).items()
@@ -92,6 +95,93 @@ def test_truncated_and_deleted_files_are_made_again(project, undisturbed):
     assert (rerun["graph"], rerun["fit"], rerun["train"], rerun["pca"]) == (1, 2, 1, 0)
     assert tables(project) == undisturbed[0]
     assert load(results / "e/models/ndane.h5").classes == list("0123")
+
+
+def flip(path):
+    """One bit in the middle, with the size and the time of modification as they were."""
+    before, content = path.stat(), bytearray(path.read_bytes())
+    content[len(content) // 2] ^= 1
+    path.write_bytes(content)
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+@pytest.mark.slow
+def test_flipped_bits_are_made_good_even_where_no_time_tells_of_them(project, undisturbed):
+    prepared(project).run()
+    results, memo = (
+        project.folder / "results",
+        project.folder / ".snakemake/tangentlab/digests.json",
+    )
+    flip(results / "e/models/ndane.h5")
+    flip(next(results.glob("cache/evaluate/ndane*.h5")))
+    assert project.run() == {"train": 1, "evaluate": 1, "summarize": 1, "report": 1}
+    assert load(results / "e/models/ndane.h5").classes == list("0123")
+
+    # A failing disk leaves even the time of change alone, and the memo then vouches for the file.
+    flip(rotten := next(results.glob("cache/fit/ndane*.h5")))
+    known = json.loads(memo.read_text())
+    known[f"checksum {rotten}"][0] = signature(rotten)
+    memo.write_text(json.dumps(known))
+    (results / "cache/evaluate").rename(results / "cache/gone")
+    assert project.run()["fit"] == 1
+    assert tables(project) == undisturbed[0]
+
+
+def test_a_users_files_stop_the_run_before_any_job(project):
+    names = ["report.html", "e/summary.csv", "e/table.tex", "e/figures/scores.pdf"]
+    names += ["e/models/ndane.h5", "e/embeddings/lltsa.csv"]
+    paths = [project.folder / "results" / name for name in names]
+    for path in paths:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("mine")
+        os.utime(path, (1, 1))
+    output = prepared(project).fail("results/report.html")
+    assert all(f"results/{name}" in output for name in names) and "set `results`" in output
+    assert {(path.read_text(), path.stat().st_mtime) for path in paths} == {("mine", 1)}
+    assert not (project.folder / "results/cache").exists()
+
+
+@pytest.mark.slow
+def test_without_the_cache_ours_are_replaced_and_edits_and_strangers_kept(project, undisturbed):
+    project.write_blobs(spread=0.1)
+    project.configure(one_experiment("blobs.npz", METHODS))
+    project.run()
+    results = project.folder / "results"
+    for folder in results / "cache", project.folder / ".snakemake":
+        shutil.rmtree(folder)
+    edited = (results / "e/table.tex").read_text().replace("lltsa", "Ours")
+    (results / "e/table.tex").write_text(edited)
+    theirs = ["cache/fit/a.h5", "logs/fit/a.log", "e/embeddings/ndane.csv", "e/figures/mine.pdf"]
+    for name in theirs:
+        (results / name).parent.mkdir(parents=True, exist_ok=True)
+        (results / name).write_text("mine")
+    prepared(project).run()
+    assert tables(project) == undisturbed[0]
+    assert [path.read_text() for path in results.rglob("*.bak")] == [edited]
+    assert {(results / name).read_text() for name in theirs} == {"mine"}
+
+
+@pytest.mark.slow
+def test_a_second_run_is_refused_and_a_killed_one_resumed_after_its_last_job(project):
+    hold = "import os, time; open('held', 'a').write('x'); "
+    hold += "[time.sleep(0.05) for _ in iter(lambda: os.path.exists('go'), True)]"
+    sabotage(prepared(project), "stages/ingest.py", "run", hold)
+    options = {"cwd": project.folder, "env": project.environment, "text": True}
+    command = project.command("--until", "split")
+    first = subprocess.Popen(command, stderr=subprocess.DEVNULL, **options)
+    try:
+        while not (project.folder / "held").exists() and first.poll() is None:
+            time.sleep(0.05)
+        assert f"Error: another run (process {first.pid} " in project.fail().splitlines()[-1]
+        first.kill()
+        second = subprocess.Popen(command, stderr=subprocess.PIPE, **options)
+        assert any("Waiting for a job of an earlier run" in line for line in second.stderr)
+    finally:
+        (project.folder / "go").touch()
+        first.wait()
+    output = second.communicate()[1]
+    assert second.returncode == 0, output
+    assert (project.folder / "held").read_text() == "x"
 
 
 def sabotage(project, module, function, statement):

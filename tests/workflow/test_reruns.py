@@ -148,6 +148,23 @@ def test_an_entry_that_stops_projecting_leaves_no_embedding_behind(project):
     assert not (project.folder / "results/e/embeddings/lltsa.csv").exists()
 
 
+def test_what_was_removed_from_the_configuration_is_named_and_kept(project):
+    config = configuration()
+    del config["experiments"]["other"], config["experiments"]["e"]["methods"]["lltsa"]
+    project.configure(config)
+    assert project.run() == TAIL
+    idle = project.snakemake().stdout
+    (line,) = (line for line in idle.splitlines() if line.startswith("No longer"))
+    left = [
+        "e/embeddings/lltsa.csv",
+        "e/figures/embedding-lltsa.pdf",
+        "e/models/lltsa.h5",
+        "other/",
+    ]
+    assert line.partition(": ")[2].split(", ") == [f"results/{name}" for name in left]
+    assert all((project.folder / "results" / name).exists() for name in left)
+
+
 def test_a_new_experiment(project):
     change(
         project,

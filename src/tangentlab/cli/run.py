@@ -35,7 +35,9 @@ def snakemake_arguments(arguments: list[str]) -> list[str]:
     sized = given.cores or named.profile or "SNAKEMAKE_PROFILE" in os.environ
     own = [*([] if sized else ["--cores", "all"]), "--snakefile", str(HOME / "Snakefile")]
     files = ["--configfile", *named.configfile] if named.configfile else []
-    return [*own, *(f"--profile={profile}" for profile in named.profile), *others, *files]
+    own += [f"--profile={profile}" for profile in named.profile]
+    # The default profile says --nolock too, but a working folder may have one of its own.
+    return [*own, "--nolock", *others, *files]
 
 
 def _profile(name: str) -> str:

@@ -1,15 +1,43 @@
 """The format of a file, as far as its name tells. Planning uses this, so it imports no NumPy."""
 
 import re
-from pathlib import Path
+from collections.abc import Sequence
+from pathlib import Path, PurePosixPath
 from typing import Literal
 
 from tangentlab.errors import InputError
 
 MATRICES = {".mat", ".npz", ".npy", ".h5", ".hdf5", ".hdf", ".he5"}
-WORKBOOKS = {".xlsx", ".xlsm"}
+WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 PARQUET = {".parquet", ".pq"}
-TABLES = {".csv", ".tsv", ".tab", ".txt", ".dat", ".data"} | WORKBOOKS | PARQUET
+TABLES = {".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".arff"} | WORKBOOKS | PARQUET
+IMAGES = {
+    *(".png", ".apng", ".jpg", ".jpeg", ".jpe", ".jfif", ".jp2", ".j2k", ".gif", ".webp", ".avif"),
+    *(".heic", ".heif", ".bmp", ".dib", ".tif", ".tiff", ".tga", ".pcx", ".ras", ".sgi"),
+    *(".pgm", ".ppm", ".pbm", ".pnm", ".pfm"),
+}
+NOT_SAMPLES = {".yaml", ".yml", ".json", ".log", ".out", ".err", ".md", ".pdf", ".py", ".sh"}
+
+
+def suffix_of(name: str) -> str:
+    """In lower case, and that of the packed file for a .gz."""
+    return PurePosixPath(name.lower().removesuffix(".gz")).suffix
+
+
+def sample_names(names: Sequence[str]) -> list[str]:
+    """Of a folder's files, by their relative names, those that could be samples.
+
+    These are its images, or else its tables and matrices in subfolders, or the parts of a Parquet
+    table. A name that tells nothing, such as subject01.happy, may be an image's.
+    """
+    suffixes = {name: suffix_of(name) for name in names}
+    data = TABLES | MATRICES
+    if IMAGES.isdisjoint(suffixes.values()):
+        nested = [name for name in names if suffixes[name] in data and "/" in name]
+        if found := nested or [name for name in names if suffixes[name] in PARQUET]:
+            return found
+    others = data | NOT_SAMPLES
+    return [name for name in names if suffixes[name] not in others]
 
 
 def is_idx(path: Path) -> bool:

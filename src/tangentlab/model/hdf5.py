@@ -50,8 +50,11 @@ def is_self_contained(file: h5py.File) -> bool:
 
 
 def read(path: Path) -> h5py.File:
-    """Writes are atomic, so no lock is needed; network file systems often have none."""
-    return h5py.File(path, "r", locking=False)
+    """Writes are atomic, so no lock is needed; network file systems often have none.
+
+    With its usual driver, HDF5 refuses a file that the process has open under other locking.
+    """
+    return h5py.File(path, "r", driver="stdio", locking=False)
 
 
 def put_json(group: h5py.Group, name: str, value: Any) -> None:

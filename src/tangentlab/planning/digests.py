@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from tangentlab.catalogue.methods import METHODS
-from tangentlab.files import atomic, checksum, listing, sample_files
+from tangentlab.data.folders import sample_files
+from tangentlab.files import atomic, checksum, listing
 
 PACKAGE = Path(__file__).parents[1]
 MEMO = Path(".snakemake/tangentlab/digests.json")

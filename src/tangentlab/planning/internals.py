@@ -1,5 +1,6 @@
 """All that is asked of Snakemake's `workflow` object. None of it is a public interface."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,29 @@ def force(workflow: Any, output: Path) -> None:
     file that is damaged.
     """
     workflow.dag.forcefiles.add(str(output))
+
+
+def is_main(workflow: Any) -> bool:
+    """On a cluster, each submission reads the Snakefile again."""
+    return workflow.is_main_process
+
+
+def executes(workflow: Any) -> bool:
+    """Whether jobs are to be run, and not just listed. Known once inputs are being resolved."""
+    return workflow.executor_plugin is not None and not workflow.dryrun
+
+
+def show_refused_submissions(workflow: Any, say: Callable[[str], None]) -> None:
+    """Snakemake drops the scheduler's message where the job is a group."""
+    executor = workflow.scheduler._executor
+    report = executor.print_job_error
+
+    def print_job_error(submitted: Any, msg: str | None = None, **details: Any) -> None:
+        if msg and submitted.external_jobid is None:
+            say(msg)
+        report(submitted, msg, **details)
+
+    executor.print_job_error = print_job_error
 
 
 def given_configfiles(workflow: Any) -> list[Path]:

@@ -17,7 +17,7 @@ from tangentlab.config.parse import parse
 from tangentlab.config.text import check_file
 from tangentlab.errors import InputError, unknown
 from tangentlab.files import checksum
-from tangentlab.planning import internals, libraries, resources
+from tangentlab.planning import internals, libraries, presence, products, resources
 from tangentlab.planning.digests import PACKAGE, Digests
 from tangentlab.planning.jobs import Job
 from tangentlab.planning.plan import Plan
@@ -66,9 +66,36 @@ class Jobs:
         self._digests.remember()
         atexit.register(self._digests.remember)
         self._say = cache(lambda line: print(line, file=sys.stderr))
-        self._stale = cache(self._why_stale)
+        self._stale, self._begin = cache(self._why_stale), cache(self._take_over)
+        self._checksum = cache(checksum)
+        self._to_be_read, self._refusals = set[Job](), set[str]()
         for notice in self.plan.notices:
             self._say(notice)
+
+    def _take_over(self) -> None:
+        """Before Snakemake decides what to run: make sure of the results folder."""
+        if not internals.is_main(self._workflow):
+            return
+        with _or_exit():
+            products.require_room(self.plan)
+            if internals.executes(self._workflow):
+                presence.claim(self.plan.results, self._say)
+        if left := products.left_over(self.plan):
+            self._say(f"No longer in the configuration, and kept as they were: {', '.join(left)}")
+        self._verify_inputs()
+
+    def _verify_inputs(self) -> None:
+        """Have the files that waiting jobs will read checked in full, whatever their times say."""
+        while True:
+            waiting = set[Job]()
+            for job in self.plan.jobs.values():  # each comes after its inputs
+                if not (waiting.isdisjoint(job.inputs) and self._is_done(job)):
+                    waiting.add(job)
+            read = {earlier for job in waiting for earlier in job.inputs} - waiting
+            if read <= self._to_be_read:
+                return
+            self._to_be_read |= read
+            self._stale.cache_clear()
 
     def _job(self, wildcards: Any) -> Job:
         if wildcards.name not in self.plan.jobs:
@@ -82,7 +109,9 @@ class Jobs:
 
         def of_file(path: Path) -> int:
             """No later job reads a product, and would notice damage that left its times alone."""
-            return self._digests.checksum(path) if path == job.output else checksum(path)
+            if path != job.output or job in self._to_be_read:
+                return self._checksum(path)
+            return self._digests.checksum(path)
 
         receipt = Receipt.of(job.output)
         outdated = receipt.outdated(job.fingerprint, self._current)
@@ -97,6 +126,7 @@ class Jobs:
         name = Path(rule.output[0]).parent.name if rule else ""
 
         def inputs(wildcards: Any) -> list[str]:
+            self._begin()
             job = self._job(wildcards)
             if reason := self._stale(job):
                 internals.force(self._workflow, job.output)
@@ -155,15 +185,17 @@ class Jobs:
 
     def maker(self, wildcards: Any) -> str:
         """The output of the job that writes the product `wildcards.path`."""
-        results, report = self.plan.results, self.plan.report
-        makers = {path: job for job in self.plan.jobs.values() for path in job.products}
-        makers |= {results / name / "table.tex": report for name in self.plan.config.experiments}
-        path = results / wildcards.path
+        self._begin()
+        makers, path = products.makers(self.plan), self.plan.results / wildcards.path
         if path not in makers:
             sys.exit(FAILED + unknown("target", str(path), map(str, makers)))
         return str(makers[path].output)
 
-    def check_settings(self) -> None:
+    def start(self) -> None:
+        internals.show_refused_submissions(self._workflow, self._refusals.add)
+        self._check_settings()
+
+    def _check_settings(self) -> None:
         """Before any fit: a `split` job that runs checks its entries, and this does the others'."""
         if internals.keeps_going(self._workflow):
             return
@@ -183,6 +215,8 @@ class Jobs:
         return job.output.exists() and not self._stale(job)
 
     def point_to_report(self) -> None:
+        self._to_be_read.clear()
+        self._checksum.cache_clear()
         self._stale.cache_clear()
         done = [job for job in self.plan.jobs.values() if self._is_done(job)]  # fills the memo
         if self.plan.report in done:
@@ -190,8 +224,15 @@ class Jobs:
 
     def explain_failures(self) -> None:
         """End the run's output with what went wrong, each cause once."""
-        logs = (self.plan.results / "logs").glob("*/*.log")
-        texts = (log.read_text() for log in logs if log.stat().st_mtime >= self._started)
+        jobs = self.plan.jobs.items()
+        logs = (Path(self.log(job.rule).format(name=name)) for name, job in jobs)
+        fresh = (log for log in logs if log.exists() and log.stat().st_mtime >= self._started)
+        texts = (log.read_text() for log in fresh)
         causes = (re.search(f"^{FAILED}.*", text, re.MULTILINE | re.DOTALL) for text in texts)
         for cause in sorted({found[0] for found in causes if found}):
             self._say(f"\n{cause}")
+        for refusal in sorted(self._refusals):
+            self._say(
+                f"\n{FAILED}{refusal.partition('sbatch call:')[0].strip()}\nName a partition or "
+                "account with --default-resources, or ask for less with --set-resources."
+            )

@@ -29,9 +29,14 @@ def carry_out(rule: str, output: Path, inputs: dict[str, list[Path]]) -> None:
     job.begin([path for paths in inputs.values() for path in paths])
     with nullcontext() if rule == "split" else located(job.where):
         import_module(f"tangentlab.stages.{rule}").run(job, **inputs, **settings)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    megabytes = peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
-    log.info("done in %.2f s, peak %.0f MB", time.perf_counter() - started, megabytes)
+    log.info("done in %.2f s, peak %.0f MB", time.perf_counter() - started, _peak_bytes() / 1e6)
+
+
+def _peak_bytes() -> int:
+    """On Linux, `ru_maxrss` starts at the peak of the process that this one was forked from."""
+    if sys.platform == "linux":
+        return 1024 * int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 
 
 def _signed(job: str, line: logging.LogRecord) -> bool:

@@ -13,8 +13,10 @@ from tangentlab import __version__
 from tangentlab.errors import InputError
 from tangentlab.files import checksum, remove_drafts
 from tangentlab.model import hdf5
+from tangentlab.ownership import Ledger
 from tangentlab.planning.digests import PACKAGE, Digests
 from tangentlab.planning.jobs import of_inputs, results_of
+from tangentlab.planning.presence import announce
 from tangentlab.planning.receipts import Receipt, revoke
 
 
@@ -39,11 +41,16 @@ class RunningJob:
     def results(self) -> Path:
         return results_of(self.output)
 
+    @property
+    def ledger(self) -> Ledger:
+        return Ledger(self.results)
+
     def begin(self, inputs: list[Path]) -> None:
         self._code = Digests().code()  # now, so that an edit during the job counts as one after it
+        announce(self.results, "job")
+        self.ledger.make_way(self.products)
         revoke(self.output)
-        for path in (self.output, *self.products):
-            remove_drafts(path)
+        remove_drafts(self.output)
         receipts = {path: Receipt.of(path) for path in inputs}
         for path, receipt in receipts.items():
             if receipt.damaged(path):
@@ -59,6 +66,7 @@ class RunningJob:
         with hdf5.create(self.output) as file:
             file.attrs.update(fingerprint=json.dumps(self.fingerprint), tangentlab=__version__)
             yield file
+        self.ledger.enter(self.products)
         sources = {getattr(module, "__file__", None) for module in list(sys.modules.values())}
         self._used |= {item for item in self._code.items() if str(PACKAGE / item[0]) in sources}
         self._used |= {item for item in self.versions.items() if item[0] in sys.modules}

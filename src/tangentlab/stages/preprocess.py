@@ -24,8 +24,9 @@ def run(job: RunningJob, datasets: list[Path], grid: Grid, lineup: str | None) -
             width = recipe.apply(samples[0][:1]).size
             features = file.create_dataset(f"features/{number}", (count, width), float)
             copies = file.create_dataset(f"copies/{number}", (count, recipe.n_copies, width), "f4")
-            megabytes = max(8e-6 * (features.size + copies.size), job.facts.get("megabytes", 0))
-            job.facts.update(megabytes=megabytes, n_samples=count)
+            megabytes = 8e-6 * (features.size + copies.size)
+            if megabytes > job.facts.get("megabytes", 0):
+                job.facts.update(megabytes=megabytes, n_samples=count * (1 + recipe.n_copies))
             rows, batches = slice(0, 0), [b for part in samples for b in recipe.batches(part)]
             for batch in tracked(batches, len(batches), "batches"):
                 rows = slice(rows.stop, rows.stop + len(batch))

@@ -39,7 +39,7 @@ def run(
     save(model, model_path)
     # An entry of this name may have had a method that projects, whose coordinates no longer hold.
     if not embedding_paths:
-        (model_path.parents[1] / "embeddings" / f"{model_path.stem}.csv").unlink(missing_ok=True)
+        job.ledger.withdraw(model_path.parents[1] / "embeddings" / f"{model_path.stem}.csv")
     with job.create() as file:
         file.attrs.update(seconds=seconds, model=str(model_path.relative_to(job.results)))
         for path in embedding_paths:

@@ -7,7 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from tangentlab.files import is_litter, sample_files
+from tangentlab.data.folders import offered_files
+from tangentlab.files import is_litter
 
 Opener = Callable[[], IO[bytes]]
 Members = list[tuple[str, Opener]]
@@ -23,7 +24,7 @@ def is_archive(path: Path) -> bool:
 def members(path: Path) -> Iterator[Members]:
     """Names and openers, in stored order: a compressed tar is quick only from front to back."""
     if not is_archive(path):
-        files = sample_files(path)
+        files = offered_files(path)
         yield [(tidy(name or path.name), partial(_open, file)) for name, file in files]
         return
     from tangentlab.data.read.archives import opened
