@@ -22,8 +22,12 @@ bench: $(READY)
 	$(BIN)/python -m benchmarks.targets
 	$(BIN)/python -m benchmarks.interfaces
 
-bench-scale bench-accuracy: bench-%: $(READY)
-	$(BIN)/python -m benchmarks.$*
+bench-scale: $(READY)
+	$(BIN)/python -m benchmarks.scale
+
+bench-accuracy: $(READY)
+	$(BIN)/python -m benchmarks.tables
+	$(BIN)/python -m benchmarks.accuracy
 
 $(READY): pyproject.toml envs/requirements.txt
 	$(PYTHON) -m venv .venv

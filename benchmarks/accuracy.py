@@ -1,19 +1,11 @@
-"""What each addition gains on the published splits, and `auto` beside a tuned SVM on tables."""
+"""What each addition gains on the published splits, and the rates of an open-set model."""
 
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from sklearn import datasets as builtin
-from sklearn.model_selection import GridSearchCV
-from sklearn.pipeline import Pipeline
-from sklearn.preprocessing import StandardScaler
-from sklearn.svm import SVC
-
 from benchmarks import datasets
 from benchmarks.harness import ROOT, publish, read_table, run_workflow
-from tangentlab.stages.stored.splits import StoredSplits
 
 FOLDER = ROOT / "results/accuracy"  # kept, so that a second run redoes only what changed
 PROTOCOLS = {"ORL 3": ("orl", 3), "ORL 5": ("orl", 5), "Yale B 10": ("yaleb", 10)}
@@ -98,24 +90,6 @@ def faces_config(experiments: dict[str, Any]) -> dict[str, Any]:
     return {"splits_per_job": 10, "datasets": sources, "experiments": experiments}
 
 
-def tables() -> Iterator[list[str]]:
-    for name in "digits", "wine", "breast_cancer":
-        experiment = {"dataset": name, "split": {"folds": 5, "repeats": 2}, "methods": {"auto": {}}}
-        config = {"datasets": {name: {"builtin": name}}, "experiments": {name: experiment}}
-        ours = validated(FOLDER / name, config)[name]["auto"]
-        X, y = getattr(builtin, f"load_{name}")(return_X_y=True)
-        scalings = [StandardScaler(), "passthrough"] if name == "digits" else [StandardScaler()]
-        grid = {
-            "scale": scalings,
-            "svc__C": [0.1, 1, 10, 100],
-            "svc__gamma": [1e-4, 1e-3, 1e-2, 0.1],
-        }
-        search = GridSearchCV(Pipeline([("scale", None), ("svc", SVC())]), grid, n_jobs=-1)
-        splits = StoredSplits(next((FOLDER / name).glob("results/cache/split/*.h5"))).numbered()
-        scores = [search.fit(X[s.train], y[s.train]).score(X[s.test], y[s.test]) for s in splits]
-        yield [name.replace("_", " "), percent(ours), f"{100 * np.mean(scores):.2f}"]
-
-
 def open_set() -> Iterator[list[str]]:
     cases = {f"ORL 5, {100 * rate:g}%": ("orl", 5, rate) for rate in (0.01, 0.05, 0.2)}
     cases["Yale B 10, 5%"] = "yaleb", 10, 0.05
@@ -133,6 +107,5 @@ def open_set() -> Iterator[list[str]]:
 
 if __name__ == "__main__":
     publish("measurements/accuracy.md", "additions", ["", *PROTOCOLS, "Yale B 30"], additions())
-    publish("measurements/accuracy.md", "tables", ["", "`auto`", "RBF SVM"], tables())
     header = ["protocol, rate asked for", "strangers accepted", "known people accepted and named"]
     publish("measurements/accuracy.md", "open-set", header, open_set())

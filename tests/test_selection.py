@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from helpers import blobs
 from sklearn.manifold import trustworthiness
-from sklearn.metrics import balanced_accuracy_score
+from sklearn.metrics import accuracy_score, balanced_accuracy_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from tangentlab import LLTSA
+from tangentlab import LLTSA, KernelRidge
 from tangentlab.data.kinds.table import Table
 from tangentlab.errors import InputError
 from tangentlab.evaluation.candidates import search_of
@@ -79,3 +79,16 @@ def test_trustworthiness_agrees_with_scikit_learn(random):
     assert Trustworthiness(X)(X[:, :2]) == pytest.approx(
         trustworthiness(X, X[:, :2], n_neighbors=10)
     )
+
+
+@pytest.mark.parametrize(("rare", "measure"), [(30, accuracy_score), (9, balanced_accuracy_score)])
+def test_auto_chooses_by_plain_accuracy_unless_the_classes_are_very_unequal(rare, measure):
+    X, y = (part[: 60 + rare] for part in blobs(size=60, spread=4))
+    candidates = search_of("auto", {}, RECIPES, [Training(X, y).shape]).candidates
+    scores, predicted = validate(folds(X, y), candidates).scores, np.empty_like(y)
+    first = KernelRidge(kernel="l1", balanced=measure is balanced_accuracy_score)
+    for fold, held in folds(X, y):
+        pipeline = make_pipeline(StandardScaler(), first)
+        predicted[held] = pipeline.fit(X[fold.train], y[fold.train]).predict(X[held])
+    assert accuracy_score(y, predicted) != balanced_accuracy_score(y, predicted)
+    assert scores[0] == pytest.approx(measure(y, predicted))

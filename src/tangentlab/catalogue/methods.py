@@ -17,16 +17,17 @@ Checks = dict[str, Check]
 
 DIMENSION: Checks = {"n_components": COUNT}
 NEIGHBOURS: Checks = {"n_neighbors": COUNT}
-METRIC: Checks = {"metric": one_of("euclidean", "cosine")}
+MATCHING: Checks = {"metric": one_of("euclidean", "cosine"), "match": one_of("nearest", "mean")}
 PCA: Checks = {"pca": pca_size}
 GAMMA: Checks = {"gamma": POSITIVE}
 RIDGE: Checks = {"ridge": NOT_NEGATIVE}
-SUBSPACE = DIMENSION | METRIC
+SUBSPACE = DIMENSION | MATCHING
 GRAPH = PCA | NEIGHBOURS | SUBSPACE | {"search": one_of("exact", "approximate")}
 DIRECTIONS: Checks = {"orthogonal": flag, "unit_length": flag}
 PATCHES = GRAPH | {"include_self": flag}
 EDGES = GRAPH | DIRECTIONS | {"supervised": flag}
 MAPPED_LLE = NEIGHBOURS | DIMENSION | GAMMA | RIDGE
+KERNEL: Checks = {"kernel": one_of("gaussian", "l1"), "balanced": flag}
 TANGENTS: Checks = {"n_tangents": at_least(0), "alignment": NOT_NEGATIVE, "orthogonal": flag}
 POLYNOMIAL: Checks = {
     "n_neighbors": at_least(1, "auto"),
@@ -38,11 +39,11 @@ BOTH = ("pca", "graph")
 
 # fmt: off
 METHODS = {spec.name: spec for spec in [
-    MethodSpec("baseline", "methods.subspace.baseline", METRIC, "Baseline"),
+    MethodSpec("baseline", "methods.subspace.baseline", MATCHING, "Baseline"),
     MethodSpec("pca", "methods.subspace.pca", SUBSPACE, "PCA", projects=True, stages=("pca",)),
     MethodSpec("kpca", "methods.subspace.kpca", SUBSPACE | GAMMA, "KPCA",
                projects=True, dense=True),
-    MethodSpec("mla", "methods.subspace.mla", MAPPED_LLE | METRIC, "MLA",
+    MethodSpec("mla", "methods.subspace.mla", MAPPED_LLE | MATCHING, "MLA",
                projects=True, dense=True),
 
     MethodSpec("lltsa", "methods.alignment.lltsa", PATCHES | RIDGE | DIRECTIONS, "LLTSA",
@@ -53,13 +54,13 @@ METHODS = {spec.name: spec for spec in [
 
     MethodSpec("lda", "methods.discriminant.lda", PCA | SUBSPACE, "LDA",
                projects=True, stages=("pca",)),
-    MethodSpec("dcv", "methods.discriminant.dcv", METRIC, "DCV", projects=True),
+    MethodSpec("dcv", "methods.discriminant.dcv", MATCHING, "DCV", projects=True),
     MethodSpec("dlltsa", "methods.discriminant.dlltsa", NEIGHBOURS | TANGENTS | RIDGE | SUBSPACE,
                "DLLTSA", projects=True),
     MethodSpec("shrinkage_lda", "methods.discriminant.shrinkage_lda",
                SUBSPACE | {"shrinkage": UP_TO_ONE}, "ShrinkageLDA", projects=True),
-    MethodSpec("kernel_ridge", "methods.discriminant.kernel_ridge", GAMMA | RIDGE, "KernelRidge",
-               dense=True),
+    MethodSpec("kernel_ridge", "methods.discriminant.kernel_ridge", KERNEL | GAMMA | RIDGE,
+               "KernelRidge", dense=True),
 
     MethodSpec("modular_pca", "methods.image.modular_pca", DIMENSION | {"blocks": COUNT},
                "ModularPCA", projects=True),

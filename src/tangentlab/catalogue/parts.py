@@ -26,4 +26,7 @@ FORMAT_1 = {
     "principal.Spectrum": "numerics.principal.Eigenpairs",
     "super_resolution.Shrink": "methods.image.super_resolution.Shrink",
 }
-PARTS = FORMAT_1 | {"recipe.Step": "prepare.recipe.Step"}
+PARTS = FORMAT_1 | {
+    "kernels.L1Centres": "numerics.kernels.L1Centres",
+    "recipe.Step": "prepare.recipe.Step",
+}

@@ -56,10 +56,14 @@ class ShrinkageLDA(Discriminant):
 
 
 class KernelRidge(Recognition):
-    """Ridge regression of the class indicators with a Gaussian kernel: a least-squares SVM.
+    """Ridge regression of the class indicators with a kernel: a least-squares SVM.
 
-    `gamma` is in units of one over the mean squared distance between training samples.
+    gamma: in units of one over the mean of the kernel's distance between training samples.
+    kernel: exp(−gamma · distance), by the squared distance if "gaussian", or by the "l1" distance.
+    balanced: give each class the same weight in the fit, whatever its size.
     """
 
     gamma: float = 1.0
     ridge: float = 0.1
+    kernel: str = "gaussian"
+    balanced: bool = False

@@ -4,9 +4,13 @@ from tangentlab.estimators.base import LinearProjection, MethodEstimator, Projec
 
 
 class Baseline(Recognition):
-    """The nearest neighbour on the features as they are, by "euclidean" or "cosine" `metric`."""
+    """The nearest neighbour on the features as they are, by "euclidean" or "cosine" `metric`.
+
+    match: a class is as far as its "nearest" member, or as its "mean".
+    """
 
     metric: str = "euclidean"
+    match: str = "nearest"
 
 
 class PCA(LinearProjection):

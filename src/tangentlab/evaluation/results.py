@@ -11,9 +11,8 @@ from tangentlab.catalogue.values import Settings
 from tangentlab.evaluation.candidates import Search
 from tangentlab.evaluation.selection import ranking
 from tangentlab.evaluation.splits import Split
+from tangentlab.fitting import very_unequal
 from tangentlab.numerics import Array, Ints
-
-VERY_UNEQUAL = 0.25
 
 
 @dataclass(frozen=True)
@@ -134,11 +133,10 @@ def chance_levels(labels: Ints, splits: Sequence[Split]) -> Array:
     return 100 * np.mean([guesses(labels, split).mean(axis=1) for split in splits], axis=0)
 
 
-def very_unequal(labels: Ints, splits: Sequence[Split]) -> bool:
-    """Whether the classes' sizes can set plain and balanced accuracy 25 points apart."""
+def ranks_by_balanced(labels: Ints, splits: Sequence[Split]) -> bool:
+    """Whether the tested samples of known classes are very unequal in number."""
     known = [labels[s.test][np.isin(labels[s.test], labels[s.train])] for s in splits]
-    sizes = np.unique(np.concatenate(known), return_counts=True)[1]
-    return bool(np.abs(sizes / sizes.sum() - 1 / len(sizes)).sum().round(9) / 2 >= VERY_UNEQUAL)
+    return very_unequal(np.unique(np.concatenate(known), return_counts=True)[1])
 
 
 def as_json(params: Settings) -> str:

@@ -11,7 +11,7 @@ from tangentlab.evaluation.folds import Fold
 from tangentlab.evaluation.open_set import calibrated
 from tangentlab.evaluation.scores import balanced_weights
 from tangentlab.evaluation.sweep import NUMERICAL_FAILURES, sweep
-from tangentlab.fitting import Recogniser, Training
+from tangentlab.fitting import Recogniser, Training, very_unequal
 from tangentlab.numerics import Array, Ints
 from tangentlab.progress import tracked
 
@@ -44,14 +44,14 @@ def ranking(scores: Array, candidates: Sequence[Candidate]) -> list[int]:
 
 
 def validate(inner: InnerFolds, candidates: Sequence[Candidate]) -> Validation:
-    """Score by balanced accuracy over all held-out samples or, without labels, trustworthiness."""
+    """Score by accuracy over all held-out samples or, without labels, trustworthiness."""
     unvalidated = np.full(len(candidates), np.nan), list(range(len(candidates)))
     if len(candidates) == 1 or not inner:
         return Validation(*unvalidated, {})
     folds = tracked(inner, len(inner), "inner folds")
     sweeps = [sweep(fold, held, candidates) for fold, held in folds]
     held, labels = np.concatenate([held for _, held in inner]), inner[0][0].features.labels
-    weights = balanced_weights(np.zeros_like(held) if labels is None else labels[held])
+    weights = _weights(np.zeros_like(held) if labels is None else labels[held], candidates)
     scores = np.einsum("cs,s->c", np.hstack([each.scores for each in sweeps]), weights)
     failures = {
         n: f"in an inner fold, {why}" for each in sweeps for n, why in each.failures.items()
@@ -60,9 +60,19 @@ def validate(inner: InnerFolds, candidates: Sequence[Candidate]) -> Validation:
         return Validation(*unvalidated, failures)
     order = ranking(scores, candidates)
     # One held-out sample is too little evidence to pass over a preferred recipe.
-    close = [n for n in order if scores[n] >= scores[order[0]] - 1.01 / len(held)]
+    close = [n for n in order if scores[n] >= scores[order[0]] - 1.01 * weights @ weights]
     winner = min(close, key=lambda n: candidates[n].preference)
     return Validation(scores, [winner, *(n for n in order if n != winner)], failures)
+
+
+def _weights(labels: Ints, candidates: Sequence[Candidate]) -> Array:
+    """Classes count alike, unless methods compete on classes that are not very unequal.
+
+    Methods differ in how they trade one class for another, so the measure that is reported decides.
+    """
+    compete = len({candidate.method for candidate in candidates}) > 1
+    plain = compete and not very_unequal(np.unique(labels, return_counts=True)[1])
+    return balanced_weights(np.zeros_like(labels) if plain else labels)
 
 
 def fit_best(

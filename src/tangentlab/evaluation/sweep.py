@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from tangentlab.catalogue.methods import MATCHING
 from tangentlab.errors import InputError
 from tangentlab.evaluation.candidates import Candidate
 from tangentlab.evaluation.folds import Fold
@@ -58,7 +59,7 @@ def sweep(fold: Fold, held: Ints, candidates: Sequence[Candidate]) -> Sweep:
             with result.attempt(of_pca):
                 axes, reduced = pca_step(training, candidates[of_pca[0]].settings)
                 coordinates = axes.transform(queries) if axes else queries
-                for of_fit in runs(of_pca, lambda c: c.settings | {"metric": None}):
+                for of_fit in runs(of_pca, lambda c: c.settings | dict.fromkeys(MATCHING)):
                     with result.attempt(of_fit):
                         first = candidates[of_fit[0]]
                         fitted = method_step(first.module, reduced, first.settings)

@@ -1,7 +1,7 @@
 """What stands around every method: its training set, its grid, its PCA step and its matching."""
 
 from tangentlab.catalogue.values import Grid, Settings
-from tangentlab.fitting.classes import check_classes, class_means
+from tangentlab.fitting.classes import check_classes, class_means, very_unequal
 from tangentlab.fitting.grids import (
     check_at_most,
     check_dimension,

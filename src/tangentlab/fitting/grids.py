@@ -14,7 +14,7 @@ LARGEST_DEFAULT_PATCH = 100
 
 def points(grid: Grid) -> Iterator[Settings]:
     """Every combination, with those that can share work next to each other."""
-    place = {"pca": 0, "search": 0, "n_neighbors": 1, "n_components": 3, "metric": 4}
+    place = {"pca": 0, "search": 0, "n_neighbors": 1, "n_components": 3, "metric": 4, "match": 5}
     names = sorted(grid, key=lambda name: (place.get(name, 2), name))
     for values in product(*(grid[name] for name in names)):
         yield dict(zip(names, values, strict=True))

@@ -2,7 +2,11 @@
 
 from types import ModuleType
 
+import numpy as np
+
+from tangentlab.catalogue.methods import MATCHING
 from tangentlab.catalogue.values import Settings
+from tangentlab.fitting.classes import class_means
 from tangentlab.fitting.matching import Nearest
 from tangentlab.fitting.recogniser import Recogniser
 from tangentlab.fitting.training import Training
@@ -18,7 +22,7 @@ def pca_step(training: Training, settings: Settings) -> tuple[Linear | None, Tra
 
 def method_step(method: ModuleType, reduced: Training, settings: Settings) -> Recogniser:
     own = {
-        name: value for name, value in settings.items() if name not in ("pca", "search", "metric")
+        name: value for name, value in settings.items() if name not in ("pca", "search", *MATCHING)
     }
     return Recogniser.of(method.fit(reduced, **own))
 
@@ -26,8 +30,10 @@ def method_step(method: ModuleType, reduced: Training, settings: Settings) -> Re
 def matching_step(fitted: Recogniser, reduced: Training, settings: Settings) -> Recogniser:
     if "metric" not in settings or reduced.labels is None:
         return fitted
-    gallery = fitted.transform(reduced.samples)
-    return Recogniser(fitted.steps, Nearest(gallery, reduced.labels, settings["metric"]))
+    gallery, labels = fitted.transform(reduced.samples), reduced.labels
+    if settings.get("match") == "mean":
+        gallery, labels = class_means(gallery, labels), np.unique(labels)
+    return Recogniser(fitted.steps, Nearest(gallery, labels, settings["metric"]))
 
 
 @serial_blas

@@ -1,6 +1,7 @@
-"""Sums of Gaussian bumps, fitted as kernel principal components or to given targets."""
+"""Sums of bumps, fitted as kernel principal components or to given targets."""
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -9,13 +10,15 @@ from tangentlab.numerics.arrays import Array
 from tangentlab.numerics.distances import GEMM_ROWS, Points
 from tangentlab.numerics.learned import Embedding, Learned
 from tangentlab.numerics.parallel import serial_scipy, stack_blocks
-from tangentlab.numerics.principal import fix_signs
+from tangentlab.numerics.principal import ALL_THE_SAME, fix_signs
 
 RESOLVED = 1e-10  # below this share of the largest, an eigenvalue of a kernel is only rounding
+FEW_CENTRES = 1000  # past this many, SciPy's Cholesky solver repays its import
+FEW_DIFFERENCES = 2**20  # past this many, SciPy's faster loop repays its import
 
 
 class Centres(Learned):
-    """Where the bumps stand. Distances count in units of the mean one between two centres."""
+    """Where Gaussian bumps stand. Squared distances count in units of their mean among centres."""
 
     points: Array
 
@@ -23,26 +26,45 @@ class Centres(Learned):
     def _index(self) -> tuple[Points, float]:
         mean_square = 2 * float((self.points - self.points[0]).var(axis=0).sum())
         if not mean_square:
-            raise InputError("all training samples are the same. Check the data and its columns.")
+            raise InputError(ALL_THE_SAME)
         return Points(self.points), mean_square
 
-    def squared_distances(self, samples: Array) -> Array:
+    def distances(self, samples: Array) -> Array:
         points, unit = self._index
         return points.squared_distances(samples) / unit
 
     @cached_property
     def among_themselves(self) -> Array:
         size = len(self.points)
-        return stack_blocks(
-            lambda rows: self.squared_distances(self.points[rows]), size, size, GEMM_ROWS
-        )
+        return stack_blocks(lambda rows: self.distances(self.points[rows]), size, size, GEMM_ROWS)
 
     def kernel(self, gamma: float) -> Array:
-        return np.exp(-gamma * self.among_themselves)
+        exponents = -gamma * self.among_themselves
+        return np.exp(exponents, out=exponents)
+
+
+class L1Centres(Centres):
+    """The same by the sum of absolute differences, which no single feature can dominate."""
+
+    @cached_property
+    def _unit(self) -> float:
+        size = len(self.points)
+        # The gap above the k-th smallest value lies between k (size − k) pairs.
+        below, gaps = np.arange(1, size), np.diff(np.sort(self.points, axis=0), axis=0)
+        if not gaps.any():
+            raise InputError(ALL_THE_SAME)
+        return 2 * float(below * (size - below) @ gaps.sum(axis=1)) / size**2
+
+    def distances(self, samples: Array) -> Array:
+        if len(samples) * self.points.size <= FEW_DIFFERENCES:
+            return np.abs(samples[:, None] - self.points).sum(axis=2) / self._unit
+        from scipy.spatial.distance import cdist
+
+        return cdist(samples, self.points, "cityblock") / self._unit
 
 
 class Radial(Embedding):
-    """y = offset + Σ weightsᵢ exp(−gamma |x − centreᵢ|²). weights: (n_centres, n_components)."""
+    """y = offset + Σ weightsᵢ exp(−gamma · distanceᵢ(x)). weights: (n_centres, n_components)."""
 
     centres: Centres
     gamma: float
@@ -52,10 +74,10 @@ class Radial(Embedding):
     def transform(self, samples: Array) -> Array:
         def block(rows: slice) -> Array:
             if samples is self.centres.points:
-                squares = self.centres.among_themselves[rows]
+                distances = self.centres.among_themselves[rows]
             else:
-                squares = self.centres.squared_distances(samples[rows])
-            return np.exp(-self.gamma * squares) @ self.weights + self.offset
+                distances = self.centres.distances(samples[rows])
+            return np.exp(-self.gamma * distances) @ self.weights + self.offset
 
         return stack_blocks(block, len(samples), len(self.weights), GEMM_ROWS)
 
@@ -91,13 +113,24 @@ def kernel_components(centres: Centres, gamma: float, n_components: int) -> Radi
     return Radial(centres, gamma, weights, -means @ weights)
 
 
-def interpolant(centres: Centres, targets: Array, gamma: float, ridge: float) -> Radial:
-    """The map that takes each centre to its target: exactly with no ridge, else more smoothly."""
-    kernel, mean = centres.kernel(gamma), targets.mean(axis=0)
-    kernel[np.diag_indices_from(kernel)] += ridge
+def interpolant(
+    centres: Centres, targets: Array, gamma: float, ridge: float, importance: Array | None = None
+) -> Radial:
+    """The map that takes each centre to its target: exactly with no ridge, else more smoothly.
+
+    importance: the weight of each centre's squared error.
+    """
+    kernel, mean = centres.kernel(gamma), np.average(targets, axis=0, weights=importance)
+    kernel[np.diag_indices_from(kernel)] += ridge if importance is None else ridge / importance
     # Without a ridge, duplicate centres make the kernel singular.
-    if ridge > RESOLVED:
+    if ridge <= RESOLVED:
+        weights: Any = np.linalg.lstsq(kernel, targets - mean)[0]
+    elif len(kernel) <= FEW_CENTRES:
         weights = np.linalg.solve(kernel, targets - mean)
     else:
-        weights = np.linalg.lstsq(kernel, targets - mean)[0]
+        from scipy.linalg import cho_factor, cho_solve
+
+        with serial_scipy():
+            factor = cho_factor(kernel.T, overwrite_a=True, check_finite=False)
+            weights = np.ascontiguousarray(cho_solve(factor, targets - mean, check_finite=False))
     return Radial(centres, gamma, weights, mean)

@@ -13,7 +13,7 @@ from tangentlab.config.experiment import Experiment, Published
 from tangentlab.config.source import Source
 from tangentlab.data.dataset import Index, encode
 from tangentlab.data.kinds import Kind
-from tangentlab.evaluation.results import Result, Selection, very_unequal
+from tangentlab.evaluation.results import Result, Selection, ranks_by_balanced
 from tangentlab.evaluation.splits import Split
 from tangentlab.evaluation.units import units_of
 from tangentlab.model.trained import Model
@@ -110,7 +110,7 @@ class ExperimentResults:
 
     @cached_property
     def by_balanced(self) -> bool:
-        return self.labelled and very_unequal(self.labels, self.splits)
+        return self.labelled and ranks_by_balanced(self.labels, self.splits)
 
     def leading(self, result: Result) -> Selection:
         """The validated scores that rank the methods."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from tangentlab.csv_output import write_csv
 from tangentlab.data.dataset import Index, encode
-from tangentlab.evaluation.results import Result, as_json, chance_levels, very_unequal
+from tangentlab.evaluation.results import Result, as_json, chance_levels, ranks_by_balanced
 from tangentlab.evaluation.splits import Split
 from tangentlab.model import hdf5
 from tangentlab.numerics import Ints
@@ -64,7 +64,7 @@ def _summary(
 ) -> Iterator[list[object]]:
     if labels is not None:
         chance = chance_levels(labels, splits).round(6).tolist()
-        ranked_by = "balanced_accuracy" if very_unequal(labels, splits) else "accuracy"
+        ranked_by = "balanced_accuracy" if ranks_by_balanced(labels, splits) else "accuracy"
     for result in results:
         counts = [
             len(result.outcomes),

@@ -1,10 +1,21 @@
 """What `auto` tries on tables."""
 
-from tangentlab.catalogue.values import Settings
+from tangentlab.catalogue.values import Grid, Settings
 from tangentlab.data.kinds.table import Table
-from tangentlab.evaluation.auto import KERNEL_SAMPLES, SCATTER_SIDE, Contenders, by_likeness
-from tangentlab.fitting import Shape
+from tangentlab.evaluation.auto import SCATTER_SIDE, Contenders, by_likeness
+from tangentlab.fitting import Shape, very_unequal
 from tangentlab.prepare.recipe import Recipe
+
+L1: Grid = {"kernel": ["l1"]}
+# By the most training samples that they suit, as a fit's time grows with the cube of their number.
+KERNELS: dict[int, list[Grid]] = {
+    1000: [
+        L1 | {"gamma": [1.0, 3.0], "ridge": [0.1, 0.01]},
+        L1 | {"gamma": [3.0, 0.25], "ridge": [1.0]},
+        {"gamma": [1.0, 0.25], "ridge": [0.1, 1.0, 0.01]},
+    ],
+    5000: [L1 | {"gamma": [1.0], "ridge": [0.1, 1.0]}, {"gamma": [1.0], "ridge": [0.1]}],
+}
 
 
 def outlines(kind: Table, n_samples: int) -> list[Settings]:
@@ -12,9 +23,12 @@ def outlines(kind: Table, n_samples: int) -> list[Settings]:
 
 
 def contenders(recipe: Recipe, shape: Shape) -> Contenders:
-    if shape.n_samples <= KERNEL_SAMPLES:
-        yield "kernel_ridge", {}
+    weighted: Grid = {"balanced": [True]} if very_unequal(shape.class_sizes) else {}
+    for grid in next((grids for most, grids in KERNELS.items() if shape.n_samples <= most), []):
+        yield "kernel_ridge", grid | weighted
     if shape.rank <= SCATTER_SIDE:
-        yield "shrinkage_lda", {"shrinkage": [0.3, 0.03, 0.7]}
+        shrinkages = {"shrinkage": [0.3, 0.03, 0.7]}
+        yield "shrinkage_lda", shrinkages | {"match": ["mean"], "metric": ["euclidean"]}
+        yield "shrinkage_lda", shrinkages
         yield "dlltsa", {"ridge": [0.3]}
     yield from by_likeness(shape)

@@ -19,6 +19,8 @@ from tangentlab.fitting import (
 from tangentlab.numerics import Array, Ints, Linear, gram, sum_blocks
 from tangentlab.numerics.eigenproblem import directions, unit_directions, whitener
 
+TIED = 1e-8
+
 
 def grid(shape: Shape, given: Grid) -> Grid:
     return graph_grid(shape, given) | {
@@ -111,23 +113,41 @@ def alignment_scatters(samples: Array, members: Ints, dimensions: tuple[int, ...
     def block(rows: slice) -> Array:
         patches = samples.take(members[rows], axis=0)
         patches -= averaging @ patches
-        axes = minor_axes(patches, edges[-1])
+        squares, axes = minor_axes(patches, edges[-1])
+        tied = _tied(squares, edges[1:])
+        axes[tied] = 0
         bands = (axes[:, low:high].reshape(-1, samples.shape[1]) for low, high in pairwise(edges))
-        return np.stack([band.T @ band for band in bands])
+        scatters = np.cumsum([band.T @ band for band in bands], axis=0)
+        return scatters + _shared_evenly(patches[tied], edges[1:]) if tied.any() else scatters
 
     row_values = members.shape[1] * max(samples.shape[1], 20)
     # A block's rows should outnumber the features, or adding up its result is most of the work.
     least = max(16, 2 * samples.shape[1] * len(dimensions) // members.shape[1])
-    return np.cumsum(sum_blocks(block, len(members), row_values, least), axis=0)[::-1]
+    return sum_blocks(block, len(members), row_values, least)[::-1]
 
 
-def minor_axes(patches: Array, count: int) -> Array:
-    """Each patch's weakest principal axes, weakest first, scaled by their singular values.
+def minor_axes(patches: Array, count: int) -> tuple[Array, Array]:
+    """Each patch's squared singular values, ascending, and its weakest axes at those lengths.
 
-    patches: (n_patches, k, n_features), each centred. Returns (n_patches, count, n_features).
+    patches: (n_patches, k, n_features), each centred. The axes are (n_patches, count, n_features).
     """
     if patches.shape[1] <= patches.shape[2]:
-        _, left = np.linalg.eigh(patches @ patches.mT)
-        return left[:, :, :count].mT @ patches
+        squares, left = np.linalg.eigh(patches @ patches.mT)
+        return squares, left[:, :, :count].mT @ patches
     squares, right = np.linalg.eigh(patches.mT @ patches)
-    return right[:, :, :count].mT * np.sqrt(np.maximum(squares[:, :count, None], 0))
+    return squares, right[:, :, :count].mT * np.sqrt(np.maximum(squares[:, :count, None], 0))
+
+
+def _tied(squares: Array, counts: list[int]) -> Any:
+    """The patches whose tangent space is open, as an axis inside it is as long as one outside."""
+    inner = np.array([count for count in counts if 0 < count < squares.shape[1]], dtype=np.intp)
+    inside, outside = squares[:, inner], squares[:, inner - 1]
+    return ((inside - outside < TIED * inside) & (inside > TIED * squares[:, -1:])).any(axis=1)
+
+
+def _shared_evenly(patches: Array, counts: list[int]) -> Array:
+    """The scatter of each count of weakest axes, where axes of one length count alike."""
+    squares, axes = minor_axes(patches, min(patches.shape[1:]))
+    alike = np.abs(squares[:, :, None] - squares[:, None]) <= TIED * np.abs(squares[:, :, None])
+    shares = (alike[:, :, :count].sum(axis=2) / alike.sum(axis=2) for count in counts)
+    return np.stack([gram(np.vstack(axes * np.sqrt(share)[:, :, None])) for share in shares])

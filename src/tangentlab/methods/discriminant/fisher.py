@@ -9,6 +9,7 @@ from tangentlab.errors import InputError
 from tangentlab.fitting import Grid, Shape, Training, check_at_most, check_classes, class_means
 from tangentlab.numerics import Array, Linear, fix_signs, gram
 from tangentlab.numerics.eigenproblem import orthogonal_directions, whitener
+from tangentlab.numerics.principal import check_varied
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +30,7 @@ class ClassScatters:
 
 def class_scatters(training: Training) -> ClassScatters:
     """Samples with very many features move into their own span first, which loses nothing."""
+    check_varied(training.samples)
     n_samples, n_features = training.samples.shape
     mean, basis, reduced = training.samples.mean(axis=0), None, None
     if n_features > 2 * n_samples:
@@ -67,10 +69,12 @@ def discriminants(
     S_b has the rank of the class means, so one linear system replaces a large eigenproblem.
     """
     means, constraint = scatters.means, ignored.copy()
+    if len(means) > len(constraint):  # the same S_b, from one row for each feature
+        means = np.asarray(np.linalg.qr(means, mode="r"))
     constraint[np.diag_indices_from(constraint)] += ridge * scatters.level
     solved = np.linalg.solve(constraint, means.T)
     ratios, vectors = np.linalg.eigh(means @ solved)
-    count = min(int(np.sum(ratios > 1e-12 * ratios[-1])), len(means) - 1)
+    count = min(int(np.sum(ratios > 1e-12 * ratios[-1])), len(scatters.means) - 1)
     if count == 0:
         raise InputError("all classes have the same mean. Check the labels.")
     ratios = ratios[::-1][:count]

@@ -1,4 +1,4 @@
-"""Ridge regression of the class indicators with a Gaussian kernel: a least-squares SVM."""
+"""Ridge regression of the class indicators with a kernel: a least-squares SVM."""
 
 from typing import Any
 
@@ -6,6 +6,8 @@ import numpy as np
 
 from tangentlab.fitting import Grid, Shape, Training, check_classes
 from tangentlab.numerics import Array, Classifier, kernels, squared_lengths
+
+CENTRES = {"gaussian": kernels.Centres, "l1": kernels.L1Centres}
 
 
 def grid(shape: Shape, given: Grid) -> Grid:
@@ -30,7 +32,11 @@ class Indicators(Classifier):
         return np.sqrt(np.maximum(squared_lengths(outputs)[:, None] - 2 * outputs + 1, 0))
 
 
-def fit(training: Training, gamma: float, ridge: float) -> Indicators:
-    indicators = training.classes[:, None] == np.arange(training.shape.n_classes)
-    centres = training.of_samples(kernels.Centres)
-    return Indicators(kernels.interpolant(centres, indicators.astype(float), gamma, ridge))
+def fit(
+    training: Training, gamma: float, ridge: float, kernel: str = "gaussian", balanced: bool = False
+) -> Indicators:
+    indicators = np.eye(training.shape.n_classes)[training.classes]
+    sizes = indicators.sum(axis=0)
+    importance = (sizes.mean() / sizes)[training.classes] if balanced else None
+    centres = training.of_samples(CENTRES[kernel])
+    return Indicators(kernels.interpolant(centres, indicators, gamma, ridge, importance))

@@ -5,9 +5,11 @@ from typing import Any
 import numpy as np
 
 from tangentlab.fitting import METRICS, Grid, Shape, Training, check_at_most, within
+from tangentlab.methods.graph.npe import affine_weights
 from tangentlab.methods.subspace import kpca
-from tangentlab.numerics import Array, fix_signs, kernels, serial_scipy
+from tangentlab.numerics import Array, kernels, stack_blocks
 from tangentlab.numerics.kernels import Centres, Radial
+from tangentlab.numerics.spectral import lowest_eigenvectors, pieces_of
 
 
 def map_grid(shape: Shape) -> Grid:
@@ -47,26 +49,18 @@ def _map(training: Training, n_neighbors: int, size: int, gamma: float, ridge: f
     return kernels.interpolant(training.of_samples(Centres), coordinates, gamma, ridge)
 
 
-def _compact(training: Training) -> Array:
-    """The samples, centred and in no more coordinates than there are samples."""
-    centred = training.samples - training.samples.mean(axis=0)
-    if centred.shape[1] <= len(centred):
-        return centred
-    return np.transpose(np.linalg.qr(centred.T, mode="r"))
-
-
 def _locally_linear(training: Training, n_neighbors: int, n_components: int) -> Array:
     """LLE's coordinates, as orthonormal columns of mean zero."""
-    from sklearn.manifold import LocallyLinearEmbedding
-
-    samples = training.shared(_compact)
-    # LLE has as many coordinates as samples, but scikit-learn allows only as many as features.
-    samples = np.pad(samples, ((0, 0), (0, max(n_components - samples.shape[1], 0))))
-    solver = LocallyLinearEmbedding(
-        n_neighbors=n_neighbors, n_components=n_components, eigen_solver="dense"
+    samples, others = training.samples, training.neighbours(n_neighbors)
+    weights = stack_blocks(
+        lambda rows: affine_weights(samples[others[rows]] - samples[rows, None]),
+        len(samples),
+        n_neighbors * max(samples.shape[1], n_neighbors),
     )
-    with serial_scipy():
-        found = solver.fit_transform(samples)
-    # Where the graph is in pieces, the vector that was dropped need not be the constant one.
-    with_constant = np.column_stack([np.ones(len(found)), found])
-    return fix_signs(np.linalg.qr(with_constant)[0].T[1:]).T
+    members = np.column_stack([np.arange(len(samples)), others])
+    errors = np.column_stack([np.ones(len(samples)), -weights])  # the rows of I − W
+
+    def blocks(rows: slice) -> Array:
+        return errors[rows, :, None] * errors[rows, None, :]
+
+    return lowest_eigenvectors(members, blocks, pieces_of(members), n_components)
