@@ -2,6 +2,7 @@
 
 import h5py
 import numpy as np
+import pandas as pd
 from helpers import blobs, one_experiment
 from scipy.io import savemat
 
@@ -33,6 +34,23 @@ def table(random, labels):
     return images(random, labels).reshape(len(labels), -1)[:, :20]
 
 
+def write_table(path, samples, labels):
+    """With gaps in the first columns, and a category, that all follow from the values."""
+    frame = pd.DataFrame(samples).add_prefix("x")
+    frame.iloc[:, :3] = frame.iloc[:, :3].mask(frame.iloc[:, 3:6].to_numpy() > 1)
+    frame["x6"] = frame["x6"].mask(frame["x7"] > 20)
+    words = np.array(["a", "cold", "warm", "z"])[np.digitize(samples[:, 8], [-20, 0, 20])]
+    frame.assign(site=words, label=labels).to_csv(path, index=False)
+
+
+def write(folder, kind, samples, labels):
+    if kind == "table":
+        write_table(folder / "table.csv", samples, labels)
+        return "table.csv"
+    np.savez(folder / f"{kind}.npz", X=samples, y=labels)
+    return f"{kind}.npz"
+
+
 # For each kind of data that a step can ask for, samples of that kind.
 SAMPLES = {"table": table, "images": images}
 
@@ -55,8 +73,7 @@ def test_changing_the_test_samples_changes_no_model_no_choice_and_no_threshold(p
     sides = {"trainIdx": np.arange(1, 65, 2), "testIdx": np.arange(2, 65, 2)}
     savemat(project.folder / "splits/1.mat", sides)
     for kind in data:
-        np.savez(project.folder / f"{kind}.npz", X=data[kind], y=labels)
-        config["datasets"][kind] = {"path": f"{kind}.npz"}
+        config["datasets"][kind] = {"path": write(project.folder, kind, data[kind], labels)}
         config["experiments"][kind] = {
             "dataset": kind,
             "split": {"files": "splits", "inner_folds": 2},
@@ -65,13 +82,14 @@ def test_changing_the_test_samples_changes_no_model_no_choice_and_no_threshold(p
         }
     project.configure(config)
     fits, before = project.run("--until", "fit")["fit"], learned(project)
-    assert any(attrs.get("kind") == "learned.Standardise" for _, attrs in before.values())
+    parts = {attrs.get("kind") for _, attrs in before.values()}
+    assert {"learned.Standardise", "missing=median.Fill", "categories=one_hot.OneHot"} <= parts
     assert sum("threshold" in attrs for _, attrs in before.values()) == fits
 
     labels[1::2] = random.permutation(labels[1::2])
     for kind, samples in data.items():
         samples[1::2] = 50 * random.normal(size=samples[1::2].shape)
-        np.savez(project.folder / f"{kind}.npz", X=samples, y=labels)
+        write(project.folder, kind, samples, labels)
     assert project.run("--until", "fit")["fit"] == fits
     assert learned(project) == before
 

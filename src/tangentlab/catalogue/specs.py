@@ -41,6 +41,7 @@ class StepSpec:
     function: within the package. It maps a batch of samples to the same samples, changed.
     kinds: the kinds of data that it suits; with none, it suits all.
     learns: the function takes a fold's training rows instead, and gives an `Embedding`.
+    sees_kind: the kind of data is the second argument of a function that learns.
     copies: the function gives a list of further training batches instead.
     describes: whether what it gives are features, and no longer images.
     """
@@ -50,6 +51,7 @@ class StepSpec:
     function: str
     kinds: tuple[str, ...] = ()
     learns: bool = False
+    sees_kind: bool = False
     copies: bool = False
     describes: bool = False
 
@@ -61,7 +63,7 @@ class StepSpec:
     def module(self) -> str:
         return self.function.rpartition(".")[0]
 
-    def load(self, value: Value) -> Callable[[Any], Any]:
+    def load(self, value: Value) -> Callable[..., Any]:
         module, _, name = f"tangentlab.{self.function}".rpartition(".")
         function = getattr(import_module(module), name)
         return function if isinstance(self.value, str) else lambda batch: function(batch, value)

@@ -10,7 +10,7 @@ from tangentlab.catalogue.specs import StepSpec
 from tangentlab.catalogue.values import Value, image_size, one_of
 from tangentlab.errors import InputError
 
-IMAGES = ("images",)
+IMAGES, TABLE = ("images",), ("table",)
 
 # fmt: off
 STEPS = [
@@ -24,6 +24,8 @@ STEPS = [
              describes=True),
     StepSpec("features", "gabor", "prepare.images.descriptors.gabor", IMAGES, describes=True),
     StepSpec("features", "texture", "prepare.images.descriptors.texture", IMAGES, describes=True),
+    StepSpec("missing", "median", "prepare.tables.filled", TABLE, learns=True),
+    StepSpec("categories", "one_hot", "prepare.tables.one_hot", TABLE, learns=True, sees_kind=True),
     StepSpec("normalize", "unit", "prepare.scaling.unit_length"),
     StepSpec("normalize", "standard", "prepare.scaling.standardised", learns=True),
 ]

@@ -87,15 +87,17 @@ class Source(Section):
 
     variable: str | None = key("NAME", "the variable that holds the samples", MATRICES, again=True)
     samples_in: Literal["rows", "columns"] | None = key(
-        "AXIS", "rows or columns", MATRICES, again=True, choices=["rows", "columns"])
+        "AXIS", "rows or columns", MATRICES + TABLES, again=True, choices=["rows", "columns"])
     image_shape: Shape | None = key("HxW", "rows are images of this size, or none")
     column_major: bool | None = key("", "pixels go column by column", MATRICES + TABLES, again=True)
 
     label: str | None = key("COLUMN", "the labels, or none")
     id: str | None = key("COLUMN", "the samples' names, or none", again=True)
     group: str | None = key("COLUMN", "what must not straddle training and test, or none")
-    features: Listed[str] = key("GLOB", "use only these columns", TABLES, action="append")
+    features: Listed[str] = key(
+        "GLOB", "use only these columns", MATRICES + TABLES, action="append")
     ignore: Listed[str] = key("GLOB", "leave these columns out", TABLES, action="append")
+    categories: Listed[str] = key("GLOB", "these columns are categories", TABLES, action="append")
     header: Row | None = key("ROW", "the row of names, or none", TABLES, again=True, type=ROW)
     sheet: str | None = key("NAME", "the sheet of a workbook", again=True)
     decimal: Literal[".", ","] | None = key(
@@ -126,3 +128,4 @@ class Source(Section):
 
 KEYS = {each.name: each.metadata for each in fields(Source) if each.metadata}
 READING = [name for name, about in KEYS.items() if about["again"]]
+KEPT = ["decimal", "encoding", "samples_in"]  # by a model, to read new tables as its own was read

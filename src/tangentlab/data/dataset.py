@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tangentlab.catalogue.values import Settings
 from tangentlab.data.kinds import Kind
 from tangentlab.errors import InputError, first_few
 from tangentlab.numerics import Ints
@@ -17,6 +16,8 @@ from tangentlab.numerics import Ints
 Samples = NDArray[Any] | list[NDArray[Any]]
 
 PARTS = {"train", "training", "test", "testing", "val", "valid", "validation"}
+# Among words, only these are gaps: "none", "-" and "Na" name classes.
+NO_LABEL = {"", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "?"}
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Index:
     groups: list[str] | None = None
     extra: dict[str, list[Any]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
-    found: Settings = field(default_factory=dict)
+    found: dict[str, Any] = field(default_factory=dict)
 
     def encoded_labels(self) -> tuple[list[str], Ints]:
         """The classes, and each sample's number among them. Without labels, there is one."""
@@ -85,8 +86,9 @@ def require_finite(dataset: Dataset) -> None:
     samples = dataset.samples
     if not isinstance(samples, list) and (samples.dtype.kind != "f" or np.isfinite(samples).all()):
         return
+    fills = "missing" in dataset.kind.needs()
     for row, sample in enumerate(samples):
-        for place in np.argwhere(~np.isfinite(sample))[:1]:
+        for place in np.argwhere(np.isinf(sample) if fills else ~np.isfinite(sample))[:1]:
             columns = dataset.kind.columns
             where = (
                 f"row {row + 1}, column {repr(columns[place[0]]) if columns else place[0] + 1}"

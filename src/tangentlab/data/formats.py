@@ -1,4 +1,4 @@
-"""The format of a file, as far as its name tells. Planning uses this, so it imports no NumPy."""
+"""The format of a file, mostly by its name. Planning uses this, so it imports no NumPy."""
 
 import re
 from collections.abc import Sequence
@@ -16,6 +16,11 @@ IMAGES = {
     *(".heic", ".heif", ".bmp", ".dib", ".tif", ".tiff", ".tga", ".pcx", ".ras", ".sgi"),
     *(".pgm", ".ppm", ".pbm", ".pnm", ".pfm"),
 }
+ARCHIVES = {".zip", ".tar", ".tgz", ".tbz2", ".txz"}
+IMAGE_START = re.compile(
+    rb"\x89PNG|\xff\xd8\xff|P[1-6]\s+[#\d]|BM....\0{4}|GIF8|II[*+]\0|MM\0[*+]|RIFF....WEBP", re.S
+)
+TABLE_START = re.compile(rb"PAR1|PK\x03\x04|\x1f\x8b|\xff\xfe")
 NOT_SAMPLES = {".yaml", ".yml", ".json", ".log", ".out", ".err", ".md", ".pdf", ".py", ".sh"}
 
 
@@ -45,12 +50,24 @@ def is_idx(path: Path) -> bool:
 
 
 def format_of(path: Path) -> Literal["images", "matrices", "tables"]:
-    suffix = "" if path.is_dir() else path.suffix.lower()
-    if suffix in (".xls", ".ods", ".numbers"):
-        raise InputError(f"{suffix} files cannot be read. Save it as .xlsx or as CSV.")
+    """Folders and archives count as images. A file whose name tells nothing is looked into."""
+    suffix = suffix_of(path.name)
+    if path.is_dir() or suffix in IMAGES | ARCHIVES or ".tar." in path.name.lower():
+        return "images"
+    if path.suffix.lower() in MATRICES or is_idx(path):
+        return "matrices"
     if suffix in TABLES:
         return "tables"
-    return "matrices" if suffix in MATRICES or (is_idx(path) and not path.is_dir()) else "images"
+    with path.open("rb") as stream:
+        start = stream.read(512)
+    if IMAGE_START.match(start):
+        return "images"
+    if suffix != ".numbers" and (TABLE_START.match(start) or b"\0" not in start):
+        return "tables"
+    raise InputError(
+        "this sort of file cannot be read. Give images, a matrix file (.mat, .npz, .npy, .h5, IDX) "
+        "or a table (text, a workbook, Parquet, ARFF, LIBSVM)."
+    )
 
 
 def sibling_labels(path: Path) -> Path | None:

@@ -3,6 +3,7 @@
 import json
 import os
 from pathlib import Path
+from typing import Any
 
 import h5py
 
@@ -41,6 +42,10 @@ def save(model: Model, path: Path) -> None:
             from_rows=isinstance(kind, Images) and kind.from_rows,
             aligned=kind.aligned,
         )
+        if kind.reading:
+            file.attrs["reading"] = json.dumps(kind.reading)
+        if isinstance(kind, Table) and kind.medians:
+            file["medians"] = kind.medians
         if kind.image:
             file.attrs["image"] = tuple(kind.image)
         if isinstance(kind, Images) and kind.white:
@@ -111,15 +116,18 @@ def _kind(file: h5py.File) -> Kind:
     if "data" in file:
         return Kind.from_json(hdf5.get_json(file, "data"))
     attrs, columns = file.attrs, file["columns"].asstr()[()].tolist()
-    column_major, aligned = bool(attrs["column_major"]), bool(attrs["aligned"])
+    shared: dict[str, Any] = {
+        "columns": columns,
+        "column_major": bool(attrs["column_major"]),
+        "aligned": bool(attrs["aligned"]),
+        "reading": json.loads(attrs.get("reading", "{}")),
+    }
     if "image" not in attrs:
-        width = int(attrs["n_features"])
-        return Table(width, columns=columns, column_major=column_major, aligned=aligned)
+        medians = file["medians"][()].tolist() if "medians" in file else []
+        return Table(int(attrs["n_features"]), medians=medians, **shared)
     (height, width), from_rows = attrs["image"].tolist(), bool(attrs["from_rows"])
     white = int(attrs.get("white", 0)) or None
-    return Images(
-        height, width, from_rows, white, columns=columns, column_major=column_major, aligned=aligned
-    )
+    return Images(height, width, from_rows, white, **shared)
 
 
 def _read(file: h5py.File) -> Model:

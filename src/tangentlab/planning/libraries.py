@@ -12,10 +12,9 @@ DISTRIBUTIONS = {
     "matplotlib": "matplotlib",
     "natsort": "natsort",
     "numpy": "numpy",
-    "openpyxl": "openpyxl",
-    "pandas": "pandas",
     "pyarrow": "pyarrow",
     "pymatreader": "pymatreader",
+    "python_calamine": "python-calamine",
     "scipy": "scipy",
     "sklearn": "scikit-learn",
 }

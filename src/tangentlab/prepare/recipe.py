@@ -99,7 +99,8 @@ class Recipe:
         """The steps that run in each fold, as learned from these rows; and the rows after them."""
         parts: list[Embedding] = []
         for step in self.steps[len(self._once) :]:
-            parts.append(step.transform(rows) if step.spec.learns else step)
+            spec, seen = step.spec, [self.kind] if step.spec.sees_kind else []
+            parts.append(spec.load(step.value)(rows, *seen) if spec.learns else step)
             rows = parts[-1].transform(rows)
         return parts, rows
 
@@ -118,6 +119,9 @@ def recipes(kind: Kind, given: Grid, outlines: Sequence[Settings] = ({},)) -> li
         for values in product(*grid.values()):
             recipe = Recipe(kind, dict(zip(grid, values, strict=True)))
             found.setdefault(tuple(recipe[key] for key in KEYS), recipe)
+    for key, value in kind.needs().items():
+        if any(recipe[key] != value for recipe in found.values()):
+            raise InputError(f"this table needs preprocess.{key}: {value}. Remove the key.")
     for step in (step for recipe in found.values() for step in recipe.steps):
         if step.spec.kinds and kind.name not in step.spec.kinds:
             raise InputError(

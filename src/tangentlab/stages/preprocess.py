@@ -14,6 +14,7 @@ from tangentlab.stages.stored.datasets import StoredDataset
 def run(job: RunningJob, datasets: list[Path], grid: Grid, lineup: str | None) -> None:
     """lineup: the method whose recipes these are, if it has its own."""
     own, *others = map(StoredDataset, datasets)
+    own.kind = own.kind.beside([other.kind for other in others])
     kind, samples = own.kind, [dataset.like(own) for dataset in (own, *others)]
     outlines = lineup_of(lineup, {}, kind).outlines(kind, len(own.index)) if lineup else [{}]
     found, count = recipes(kind, grid, outlines), sum(map(len, samples))

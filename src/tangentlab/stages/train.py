@@ -1,7 +1,10 @@
 """Choose settings by cross-validation, and write the model to keep."""
 
 import time
+from dataclasses import replace
 from pathlib import Path
+
+import numpy as np
 
 from tangentlab.config.experiment import Entry
 from tangentlab.csv_output import write_csv
@@ -31,6 +34,9 @@ def run(
     seconds, chosen = time.perf_counter() - started, candidates[fitted.chosen]
 
     features, recipe = folds.features.of(chosen.recipe), folds.features.recipes[chosen.recipe]
+    if not recipe.kind.image:
+        samples = np.asarray(StoredDataset(datasets[0]).samples())[fold.train]
+        recipe = replace(recipe, kind=recipe.kind.trained_on(samples))
     classes = [folds.splits.classes[label] for label in fold.classes] if index.labels else []
     model = Model(
         entry.method, chosen.params, classes, recipe, features.shape[1], fitted.recogniser

@@ -2,9 +2,10 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from tangentlab.catalogue.values import Settings, Size
 from tangentlab.errors import InputError, first_few
@@ -19,11 +20,13 @@ class Kind(ABC):
 
     column_major: whether the source lists pixels column by column, as MATLAB does.
     aligned: whether the samples are faces cropped by their eyes.
+    reading: how the training data was read, where new samples could be read in several ways.
     """
 
     columns: list[str] = field(default_factory=list)
     column_major: bool = False
     aligned: bool = False
+    reading: dict[str, Any] = field(default_factory=dict)
 
     @property
     def name(self) -> str:
@@ -50,6 +53,18 @@ class Kind(ABC):
     @abstractmethod
     def defaults(self) -> Settings:
         """The keys of `preprocess` that apply where none are given."""
+
+    def needs(self) -> Settings:
+        """The keys of `preprocess` without which its samples are not yet numbers to learn from."""
+        return {}
+
+    def beside(self, others: Sequence["Kind"]) -> Self:
+        """For an experiment that is tested on data of these other kinds."""
+        return self
+
+    def trained_on(self, samples: Any) -> Self:
+        """As a model keeps it."""
+        return self
 
     @abstractmethod
     def conform(self, new: "Dataset") -> "Samples":
@@ -82,7 +97,15 @@ class Kind(ABC):
 
 
 def positions(wanted: list[str], columns: list[str]) -> list[int]:
+    """Case counts only where it tells two columns apart."""
     position = {name: number for number, name in enumerate(columns)}
+    exact, spellings = set(wanted), dict[str, list[int]]()
+    for number, name in enumerate(columns):
+        if name not in exact:
+            spellings.setdefault(name.casefold(), []).append(number)
+    for name in exact - position.keys():
+        if len(found := spellings.pop(name.casefold(), [])) == 1:
+            position[name] = found[0]
     missing = [name for name in wanted if name not in position]
     if missing:
         raise InputError(

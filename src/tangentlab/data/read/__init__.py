@@ -3,12 +3,13 @@
 from dataclasses import replace
 from importlib import import_module
 
-from tangentlab.config.source import KEYS, Source
+from tangentlab.config.source import KEPT, KEYS, Source
 from tangentlab.data.dataset import Dataset, require_distinct, require_finite
 from tangentlab.data.formats import format_of
 from tangentlab.data.kinds import Kind
 from tangentlab.data.kinds.table import Table
-from tangentlab.errors import InputError, located
+from tangentlab.data.read.features import with_gaps_noted, without_label_copies
+from tangentlab.errors import InputError, first_few, located
 
 
 def read_dataset(source: Source, like: Kind | None = None) -> Dataset:
@@ -27,12 +28,39 @@ def read_dataset(source: Source, like: Kind | None = None) -> Dataset:
                 f"cannot read {which}: {error.strerror or error}. Check the path."
             ) from None
         require_distinct(dataset.index.ids)
-        require_finite(dataset)
-        if isinstance(dataset.kind, Table) and like is None:
+        if like is None:
+            dataset = _for_training(_labelled_only(dataset), source)
+    return as_declared(dataset, source)
+
+
+def _labelled_only(dataset: Dataset) -> Dataset:
+    index = dataset.index
+    if not index.labels or all(index.labels):
+        return dataset
+    if not any(index.labels):
+        raise InputError("every label is missing. Fill them in, or give `labels: none`.")
+    missing = [name for name, label in zip(index.ids, index.labels, strict=True) if not label]
+    note = f"Left out {len(missing)} sample(s) whose label is missing: {first_few(missing)}."
+    kept = [row for row, label in enumerate(index.labels) if label]
+    return replace(dataset, index=index.noting(note)).take(kept)
+
+
+def _for_training(dataset: Dataset, source: Source) -> Dataset:
+    if isinstance(dataset.kind, Table):
+        dataset = with_gaps_noted(dataset)
+    require_finite(dataset)
+    if isinstance(dataset.kind, Table):
+        if not dataset.kind.needs():
             from tangentlab.data.read.images.flattened import unflattened
 
             dataset = unflattened(dataset, source)
-    return as_declared(dataset, source)
+        elif source.image_shape not in (None, "none"):
+            raise InputError(f"images cannot have gaps or words. {dataset.index.notes[-1]}")
+    if isinstance(dataset.kind, Table):
+        dataset = without_label_copies(dataset, source)
+    keys = dataset.index.found | source.changed()
+    reading = dataset.kind.reading | {key: keys[key] for key in KEPT if key in keys}
+    return replace(dataset, kind=replace(dataset.kind, reading=reading))
 
 
 def as_declared(dataset: Dataset, source: Source) -> Dataset:
@@ -40,8 +68,20 @@ def as_declared(dataset: Dataset, source: Source) -> Dataset:
 
 
 def _read(source: Source, like: Kind | None) -> Dataset:
-    """The reader of a format is `read` in its folder's module `samples`."""
     found = format_of(source.place)
+    try:
+        return _read_as(found, source, like)
+    except InputError:
+        # Asking only now spares an archive of images from being listed twice.
+        from tangentlab.data.read.tables.folders import table_names
+
+        if found != "images" or not table_names(source.place):
+            raise
+    return _read_as("tables", source, like)
+
+
+def _read_as(found: str, source: Source, like: Kind | None) -> Dataset:
+    """The reader of a format is `read` in its folder's module `samples`."""
     for key in KEYS.keys() & source.changed():
         if found not in (KEYS[key]["only"] or [found]):
             raise InputError(f"`{key}` is not for this kind of data ({found}). Remove it.")

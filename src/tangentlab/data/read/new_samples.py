@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 
 from tangentlab.config.source import READING, Source
-from tangentlab.data.dataset import Dataset, Index, numbered, require_finite, text
+from tangentlab.data.dataset import Dataset, Index, numbered, require_finite
 from tangentlab.data.formats import format_of
-from tangentlab.data.kinds import Kind, positions
+from tangentlab.data.kinds import Kind
+from tangentlab.data.kinds.table import Table
 from tangentlab.data.read import as_declared, read_dataset
 from tangentlab.data.read.images.flattened import in_training_order
 from tangentlab.data.read.images.samples import decoded
@@ -29,7 +30,8 @@ def new_samples(given: Any, like: Kind, reading: Mapping[str, Any]) -> list[Data
     source = Source(**reading)
 
     def conformed(new: Dataset, is_file: bool = True) -> Dataset:
-        require_finite(new)
+        if not isinstance(like, Table):  # a table may fill gaps, and checks what is left
+            require_finite(new)
         new = in_training_order(new, like, source.column_major, is_file)
         return Dataset(like.conform(as_declared(new, source)), new.index, like)
 
@@ -37,7 +39,7 @@ def new_samples(given: Any, like: Kind, reading: Mapping[str, Any]) -> list[Data
     if not (isinstance(given, list | tuple) and given and isinstance(given[0], str | os.PathLike)):
         if source.eyes:
             raise InputError("`eyes` finds images by their files' names. Give paths.")
-        return [conformed(_in_memory(given, like, bool(source.column_major)), is_file=False)]
+        return [conformed(_in_memory(given, like, source), is_file=False)]
     parts = []
     for are_images, group in groupby(map(Path, given), _is_image_file):
         paths = list(group)
@@ -66,14 +68,18 @@ def _is_image_file(path: Path) -> bool:
         )
 
 
-def _in_memory(given: Any, like: Kind, column_major: bool) -> Dataset:
+def _in_memory(given: Any, like: Kind, source: Source) -> Dataset:
     from tangentlab.data.read.matrices.samples import from_values
 
-    if hasattr(given, "columns") and like.columns:
-        names = list(given.columns)
-        given = given[[names[at] for at in positions(like.columns, [text(name) for name in names])]]
-    elif hasattr(given, "to_frame") and like.columns:
-        return _in_memory(given.to_frame().T, like, column_major)
+    if hasattr(given, "to_frame") and not hasattr(given, "columns") and like.columns:
+        given = given.to_frame().T
+    if like.columns and (
+        hasattr(given, "columns") or (isinstance(like, Table) and like.categories)
+    ):
+        from tangentlab.data.read.tables.samples import for_model
+        from tangentlab.data.read.tables.sheet import in_memory
+
+        return for_model(in_memory(given), replace(source, id="none"), like)
     if isinstance(given, list | tuple) and given and np.ndim(given[0]) > 1:
         return from_values(given, Index(numbered(len(given))))
     values = _numbers(given.toarray() if hasattr(given, "toarray") else given)
@@ -81,7 +87,7 @@ def _in_memory(given: Any, like: Kind, column_major: bool) -> Dataset:
     one_colour = values.ndim == 3 and like.image and values.shape[2] in {3, 4} - {like.image[1]}
     if values.ndim == 1 or one_grey or one_colour:
         values = values[None]
-    return from_values(values, Index(numbered(len(values))), column_major)
+    return from_values(values, Index(numbered(len(values))), bool(source.column_major))
 
 
 def _numbers(given: Any) -> np.ndarray:

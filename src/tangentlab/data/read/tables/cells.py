@@ -1,25 +1,26 @@
-"""The rows of a CSV, Excel or Parquet file, one at a time."""
+"""The rows of delimited text or of a workbook."""
 
 import csv
+import io
+import re
 import zipfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from pathlib import Path
-from typing import Any, NamedTuple, TextIO
+from typing import Any, NamedTuple
 
-from tangentlab.config.source import Source
 from tangentlab.data.dataset import text
-from tangentlab.data.formats import PARQUET, WORKBOOKS
-from tangentlab.data.read.limits import check_unpacked, check_values
+from tangentlab.data.read.limits import check_unpacked
+from tangentlab.data.read.tables.numerals import is_quantity
 from tangentlab.errors import InputError, first_few
 
 SEPARATORS = "\t;,| "
 HEAD = 200
+UNCALCULATED = rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(<v ?/>|<v></v>)?</c>'
 
 
 class Row(NamedTuple):
-    """number: as an editor or a spreadsheet shows it. Parquet's names are row 0."""
+    """number: as an editor or a spreadsheet shows it."""
 
     number: int
     cells: Sequence[Any]
@@ -33,99 +34,119 @@ def filled(cells: Sequence[Any]) -> int:
     return count
 
 
-def rows_of(path: Path, source: Source) -> Iterator[Row]:
-    """Empty rows are left out."""
-    suffix = path.suffix.lower()
-    reader = _workbook if suffix in WORKBOOKS else _parquet if suffix in PARQUET else _delimited
-    try:
-        yield from (row for row in reader(path, source) if filled(row.cells))
-    except (InputError, FileNotFoundError, PermissionError):
-        raise
-    except UnicodeError:
-        raise _wrong_encoding(source) from None
-    except Exception as error:  # each library has its own exceptions for bytes that make no sense
-        raise InputError(
-            f"this table is damaged, or is not what its name says ({error}). Save it again."
-        ) from None
+class Delimited:
+    def __init__(self, content: bytes, encoding: str | None) -> None:
+        self._content, self._encoding = content, encoding
+        self.head = list(islice(self._lines(), HEAD))
+        if any("\0" in line for line in self.head):
+            raise UnicodeError
+        self.separator = max(SEPARATORS, key=self._evenness)
 
+    def _lines(self) -> Iterator[str]:
+        return io.TextIOWrapper(
+            io.BytesIO(self._content), self._encoding or "utf-8-sig", newline=""
+        )
 
-def _wrong_encoding(source: Source) -> InputError:
-    return InputError(
-        f"its encoding is not {source.encoding or 'UTF-8'}. Save it as CSV UTF-8, or give "
-        "`encoding`: cp1252 for Excel's plain CSV in Western Europe, utf-16 for its Unicode text."
-    )
+    def _evenness(self, separator: str) -> float:
+        """The share of lines that `separator` cuts into the usual number of cells."""
+        widths = Counter(
+            re.sub(r'"[^"]*"', "_", line).count(separator)
+            if separator != " "
+            else re.sub(r'"[^"]*"| +(?= )', "", line.strip()).count(" ")
+            for line in self.head
+            if line.strip()
+        )
+        share = max((count for width, count in widths.items() if width), default=0)
+        # Spaces and decimal commas also occur in files that something else separates.
+        return share * {" ": 0.3, ",": 0.75}.get(separator, 1) / max(1, widths.total())
 
+    def rows(self) -> Iterator[Row]:
+        """Empty rows are left out."""
+        lines: list[str] = []  # those of the row that is being read
 
-def _open(path: Path, source: Source) -> TextIO:
-    return path.open(encoding=source.encoding or "utf-8-sig", newline="")
+        def remembered() -> Iterator[str]:
+            for line in self._lines():
+                lines.append(line)
+                yield line
 
-
-def separator_of(path: Path, source: Source) -> str | None:
-    """None for a file that is not text."""
-    if path.suffix.lower() in WORKBOOKS | PARQUET:
-        return None
-    with _open(path, source) as stream:
-        head = list(islice(stream, HEAD))
-    if any("\0" in line for line in head):
-        raise _wrong_encoding(source)
-    return max(SEPARATORS, key=lambda separator: _evenness(head, separator))
-
-
-def _delimited(path: Path, source: Source) -> Iterator[Row]:
-    separator = separator_of(path, source) or ","
-    with _open(path, source) as stream:
-        reader = csv.reader(stream, delimiter=separator, skipinitialspace=True)
+        dialect: Any = {"delimiter": self.separator, "skipinitialspace": True}
         start = 1
-        for cells in reader:
-            yield Row(start, cells)
-            start = reader.line_num + 1
-
-
-def _evenness(lines: list[str], separator: str) -> float:
-    """The share of lines that `separator` cuts into the usual number of cells."""
-    try:
-        rows = csv.reader(filter(str.strip, lines), delimiter=separator, skipinitialspace=True)
-        widths = Counter(map(len, rows))
-    except csv.Error:
-        return 0
-    share = max((count for width, count in widths.items() if width > 1), default=0)
-    # Spaces and decimal commas also occur in files that something else separates.
-    return share * {" ": 0.3, ",": 0.75}.get(separator, 1) / max(1, widths.total())
-
-
-def _workbook(path: Path, source: Source) -> Iterator[Row]:
-    from openpyxl import load_workbook
-
-    with zipfile.ZipFile(path) as archive:
-        check_unpacked(sum(entry.file_size for entry in archive.infolist()))
-    with path.open("rb") as stream:
-        sheets = {s.title: s for s in load_workbook(stream, True, data_only=True).worksheets}
-        for sheet in sheets.values():
-            sheet.reset_dimensions()  # some programs record the wrong ones
-        names = [source.sheet] if source.sheet else _with_tables(sheets)
-        if len(names) != 1 or names[0] not in sheets:
+        try:
+            for cells in csv.reader(remembered(), **dialect):
+                if len(lines) > 1:
+                    next(csv.reader(lines, strict=True, **dialect))
+                if filled(cells):
+                    yield Row(start, cells)
+                start += len(lines)
+                lines.clear()
+        except csv.Error:
             raise InputError(
-                f"its sheets are {first_few(list(sheets))}. Name one of them with `sheet`."
+                f"row {start} opens a quote, and does not close it. Close it."
+            ) from None
+
+    def body(self, first: int, width: int) -> list[Any] | None:
+        """The columns from row `first` on, many times faster, where each line is one whole row."""
+        from pyarrow import ArrowInvalid, BufferReader, csv
+
+        if any(f'{self.separator} "' in line for line in self.head):
+            return None
+        names = list(map(str, range(width)))
+        try:
+            table = csv.read_csv(
+                BufferReader(self._content),
+                csv.ReadOptions(
+                    skip_rows=first - 1, column_names=names, encoding=self._encoding or "utf8"
+                ),
+                csv.ParseOptions(delimiter=self.separator, ignore_empty_lines=False),
+                csv.ConvertOptions(
+                    column_types=dict.fromkeys(names, "string"),
+                    null_values=[""],
+                    strings_can_be_null=True,
+                ),
             )
-        for number, cells in enumerate(sheets[names[0]].values, start=1):
-            yield Row(number, cells)
+        except ArrowInvalid:
+            return None
+        n_lines = self._content.count(b"\n") + (not self._content.endswith(b"\n"))
+        no_empty_row = any(not column.null_count for column in table.columns)
+        return table.columns if no_empty_row and len(table) == n_lines - first + 1 else None
 
 
-def _with_tables(sheets: dict[str, Any]) -> list[str]:
-    return [
-        name
-        for name, sheet in sheets.items()
-        if len(sheets) == 1 or sum(filled(cells) > 1 for cells in islice(sheet.values, HEAD)) > 1
-    ]
+def workbook_rows(content: bytes, name: str | None) -> list[Row]:
+    from python_calamine import CalamineWorkbook
+
+    packed = zipfile.ZipFile(io.BytesIO(content)) if content.startswith(b"PK") else None
+    check_unpacked(sum(entry.file_size for entry in packed.infolist()) if packed else 0)
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+
+    def rows(name: str) -> list[Row]:
+        found = enumerate(
+            book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False),
+            start=1,
+        )
+        return [Row(number, cells) for number, cells in found if filled(cells)]
+
+    sheets = {each: rows(each) for each in book.sheet_names if name in (None, each)}
+    names = [each for each in sheets if len(sheets) == 1 or _is_table(sheets[each][:HEAD])]
+    if len(names) != 1:
+        raise InputError(
+            f"its sheets are {first_few(book.sheet_names)}. Name one of them with `sheet`."
+        )
+    part = f"xl/worksheets/sheet{book.sheet_names.index(names[0]) + 1}.xml"
+    if (
+        packed
+        and part in packed.namelist()
+        and (cell := re.search(UNCALCULATED, packed.read(part)))
+    ):
+        raise InputError(
+            f"cell {cell[1].decode()} holds a formula that was never calculated. Open the workbook "
+            "in a spreadsheet program, and save it."
+        )
+    return sheets[names[0]]
 
 
-def _parquet(path: Path, source: Source) -> Iterator[Row]:
-    from pyarrow.parquet import ParquetFile
-
-    with ParquetFile(path) as file:
-        check_values(file.metadata.num_rows * file.metadata.num_columns, path.name)
-        yield Row(0, file.schema_arrow.names)
-        batches = ([c.to_pylist() for c in batch.columns] for batch in file.iter_batches(1024))
-        rows = (cells for columns in batches for cells in zip(*columns, strict=True))
-        for number, cells in enumerate(rows, start=1):
-            yield Row(number, cells)
+def _is_table(rows: list[Row]) -> bool:
+    """Most of its rows are more than half full and hold a number, unlike a page of notes."""
+    counts = [sum(cell != "" for cell in row.cells) for row in rows]
+    half = max([2, *counts]) / 2
+    full = (row for row, count in zip(rows, counts, strict=True) if count > half)
+    return sum(any(map(is_quantity, row.cells)) for row in full) > max(1, len(rows) / 2 - 1)

@@ -1,63 +1,140 @@
 """A table of samples, for training or for a trained model."""
 
+import re
+from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from tangentlab.config.source import Source
-from tangentlab.data.dataset import Dataset, Index, numbered
+from tangentlab.data.dataset import NO_LABEL, Dataset, Index, numbered
 from tangentlab.data.kinds import Kind, positions
-from tangentlab.data.kinds.table import Table
+from tangentlab.data.kinds.table import Table, category_codes
+from tangentlab.data.read.members import is_archive
+from tangentlab.data.read.names import KNOWN, NAMES, plain
 from tangentlab.data.read.selection import selected
-from tangentlab.data.read.tables.columns import (
-    KNOWN,
-    Columns,
+from tangentlab.data.read.tables import folders
+from tangentlab.data.read.tables.column import Column
+from tangentlab.data.read.tables.header import LONG_AXIS, is_ordered
+from tangentlab.data.read.tables.roles import (
+    MOST_CLASSES,
+    Assignment,
     assign,
-    counts_rows,
     is_bookkeeping,
     likely_labels,
     named_roles,
     naming,
-    open_sheet,
-    plain,
 )
-from tangentlab.data.read.tables.numerals import is_quantity
-from tangentlab.data.read.tables.sheet import Sheet
+from tangentlab.data.read.tables.sheet import TRANSPOSED, Sheet, parsed
 from tangentlab.errors import InputError, first_few
+from tangentlab.numerics import Array
+
+HINTED = 100  # of a wide table, the last columns are looked at for labels
+
+
+def open_sheet(path: Path, source: Source, columns: list[str] | None = None) -> Sheet:
+    if path.is_dir():
+        return folders.partitioned(path, source)
+    given = [getattr(source, role) for role in NAMES if getattr(source, role)]
+    known = KNOWN | {name.lower() for name in given + (columns or [])}
+    return parsed(path.read_bytes(), source, known)
 
 
 def read(source: Source, like: Kind | None) -> Dataset:
     path = source.place
+    if is_archive(path) or (path.is_dir() and not folders.is_partitioned(path)):
+        return folders.read(source, like)
     if like:
-        return _new_samples(open_sheet(path, source, like.columns), source, like)
+        return _as_trained(source, like)
     sheet = open_sheet(path, source)
     columns = assign(sheet, source)
-    roles, splits, numeric, unused = columns
-    values, texts, lines = sheet.read(numeric, {*roles.values(), *splits, *unused})
-    for column in unused:
-        # Empty in the first rows and numbers further down: a feature with gaps.
-        if not any(sheet.first_cells(column)) and any(map(is_quantity, texts[column])):
-            sheet.complete(column, texts[column], lines)
-    kept = [
-        bool(source.features) or not counts_rows(sheet.names[column], values[:, at])
-        for at, column in enumerate(numeric)
-    ]
-    features = [column for column, keep in zip(numeric, kept, strict=True) if keep]
+    roles, splits, features, categories, unused = columns
     if not features:
         raise InputError(
             f"no column holds features; there are {first_few(sheet.names)}. Give columns of "
             "numbers, separated by commas, semicolons or tabs."
         )
-    cells = {role: sheet.complete(column, texts[column], lines) for role, column in roles.items()}
+    values = _values(sheet, features, categories, source)
+    labels = _labels(sheet, roles["label"], source) if "label" in roles else None
+    ids = _ids(sheet, roles.get("id"), source)
+    found = {role: column.name for role, column in roles.items() if column.name}
+    if "id" in roles and ids != roles["id"].texts:
+        found.pop("id", None)
+    ignored = [column.name for column in unused if column.name]
+    lists = {
+        "ignore": source.ignore + ignored if ignored else [],
+        "categories": [column.name for column in categories if column.name],
+    }
     index = Index(
-        ids=cells.get("id") or numbered(len(values)),
-        labels=_labels_elsewhere(source, len(values)) or cells.get("label"),
-        groups=cells.get("group"),
-        extra={sheet.names[column]: texts[column] for column in splits},
-        notes=_notes(sheet, columns, features, source),
+        ids=ids,
+        labels=_labels_elsewhere(source, len(values)) or labels,
+        groups=sheet.complete(roles["group"]) if "group" in roles else None,
+        extra={column.name: column.texts for column in splits},
+        notes=sheet.notes + _notes(sheet, columns, source),
+        found=sheet.found | found | {key: names for key, names in lists.items() if names},
     )
-    names = [sheet.names[column] or str(column + 1) for column in features]
-    kind = Table(len(names), columns=names, column_major=bool(source.column_major))
-    return selected(Dataset(values if all(kept) else values[:, kept], index, kind), source)
+    names = {column: column.name or str(sheet.columns.index(column) + 1) for column in features}
+    kind = Table(
+        len(names),
+        categories=[names[column] for column in categories],
+        columns=list(names.values()),
+        column_major=bool(source.column_major),
+    )
+    return selected(Dataset(values, index, kind), source)
+
+
+def _values(
+    sheet: Sheet,
+    features: list[Column],
+    categories: list[Column],
+    source: Source,
+    usual_mark: str | None = None,
+) -> Array:
+    coded = set(categories)
+    numbers = iter(
+        sheet.numbers([c for c in features if c not in coded], source.decimal, usual_mark)
+    )
+    values = [category_codes(c.texts) if c in coded else next(numbers) for c in features]
+    return np.array(values).reshape(len(features), len(sheet.lines)).T.copy()
+
+
+def _ids(sheet: Sheet, column: Column | None, source: Source) -> list[str]:
+    """Names that were only guessed to be such are numbered where they repeat."""
+    if column is None:
+        return numbered(len(sheet.lines))
+    if source.id or plain(column.name) == "id":
+        return sheet.complete(column)
+    seen, ids = Counter[str](), []
+    for name in sheet.complete(column):
+        seen[name] += 1
+        ids.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return ids
+
+
+def _labels(sheet: Sheet, column: Column, source: Source) -> list[str]:
+    labels = ["" if cell in NO_LABEL else cell for cell in column.texts]
+    sizes = Counter(filter(None, labels))
+    if column.is_numeric and len(sizes) > MOST_CLASSES and _is_measured(column, sizes, source):
+        raise InputError(
+            f"column {column.name!r} holds {len(sizes)} different numbers, so it is a measurement "
+            "and not a class. Name another with `label`, sort its values into a few classes, or "
+            "give `label: none`."
+        )
+    whole = {label: re.sub(r"^(-?\d+)[.,]0+$", r"\1", label) for label in sizes}
+    respelled = len(set(whole.values())) < len(whole)
+    return [whole.get(label, "") for label in labels] if respelled else labels
+
+
+def _is_measured(column: Column, sizes: Counter[str], source: Source) -> bool:
+    """Many of its values occur once, and they are not a count of the classes."""
+    if 3 * sum(size == 1 for size in sizes.values()) < len(sizes):
+        return False
+    if not column.is_whole:
+        return all(re.fullmatch(r"[-+\d.,eE]+", label) for label in sizes)
+    values = column.numbers()
+    return not source.label and bool(np.nanmax(values) - np.nanmin(values) >= len(sizes))
 
 
 def _labels_elsewhere(source: Source, count: int) -> list[str] | None:
@@ -73,37 +150,63 @@ def _labels_elsewhere(source: Source, count: int) -> list[str] | None:
     return labels
 
 
-def _notes(sheet: Sheet, columns: Columns, features: list[int], source: Source) -> list[str]:
-    names = sheet.names
-    notes = [f"The {role} is column {names[column]!r}." for role, column in columns.roles.items()]
-    notes += [f"Column {names[column]!r} is a split, not a feature." for column in columns.splits]
-    unused = sorted({*columns.unused, *columns.numeric} - set(features))
-    if shown := [
-        names[column] for column in unused if names[column] or any(sheet.first_cells(column))
-    ]:
+def _notes(sheet: Sheet, columns: Assignment, source: Source) -> list[str]:
+    notes = [f"The {role} is column {column.name!r}." for role, column in columns.roles.items()]
+    notes += [f"Column {column.name!r} is a split, not a feature." for column in columns.splits]
+    if shown := [c.name for c in columns.unused if c.name or not c.is_empty]:
         notes.append(
-            f"Not features, being text, ids or row numbers: {first_few(shown, 20)}. `features` "
-            "lists the columns to use, and `group` names one whose samples belong together."
+            f"Not features, being text, ids, row numbers or empty: {first_few(shown, 20)}. "
+            "`features` lists the columns to use, and `group` names one whose samples belong "
+            "together."
         )
+    if source.ignore:
+        notes.append(f"Left out by `ignore`: {first_few(source.ignore, 20)}.")
     if not {"label", "labels", "label_pattern"} & {*source.changed(), *columns.roles}:
-        likely = likely_labels(sheet, features)
+        likely = [column.name for column in likely_labels(columns.features[::-1][:HINTED])]
         hint = f", as {first_few(likely)} might" if likely else ""
-        notes.append(f"Found no labels. If a column holds them{hint}, name it with `label`.")
-    return sheet.notes + notes
+        inside = " `label_pattern` takes them from the names." if "id" in columns.roles else ""
+        notes.append(
+            f"Found no labels. If a column holds them{hint}, name it with `label`.{inside}"
+        )
+        axis = sheet.columns[0].numbers(str(sheet.found.get("decimal", ".")))
+        if len(axis) > LONG_AXIS and is_ordered(axis) and axis[0] not in (0, 1):
+            notes.append(f"The first column runs like an axis. {TRANSPOSED}")
+    return notes
 
 
-def _new_samples(sheet: Sheet, source: Source, like: Kind) -> Dataset:
+def _as_trained(source: Source, like: Kind) -> Dataset:
+    """In the training data's layout and encoding, unless the file is plainly in another."""
+
+    def attempt(*keys: str) -> Dataset:
+        kept = {key: like.reading.get(key) for key in keys if not getattr(source, key)}
+        reading = replace(source, **kept)  # type: ignore[arg-type]
+        return for_model(open_sheet(source.place, reading, like.columns), reading, like)
+
+    if like.reading.keys() & {"samples_in", "encoding"}:
+        for keys in ["samples_in"], []:
+            with suppress(InputError):
+                return attempt(*keys)
+    return attempt("samples_in", "encoding")
+
+
+def for_model(sheet: Sheet, source: Source, like: Kind) -> Dataset:
     """Only the model's columns are read, so the others may hold anything."""
-    wanted, everything = like.columns, range(len(sheet.names))
+    wanted, everything = like.columns, sheet.columns
+    coded = like.categories if isinstance(like, Table) else []
     if wanted and (sheet.has_header or len(everything) > len(wanted)):
-        numeric = positions(wanted, sheet.names)
-        roles = named_roles(sheet, replace(source, label="none", group="none"), set(numeric))
+        names = [name or str(at) for at, name in enumerate(sheet.names, start=1)]
+        features = [everything[at] for at in positions(wanted, names)]
+    elif len(everything) == like.n_values and not sheet.has_header:
+        features = everything
     else:
-        wanted, roles = [], named_roles(sheet, source, set())
-        free = (c for c in everything if c not in roles.values() and sheet.is_numeric(c))
-        numeric = [column for column in free if not is_bookkeeping(sheet, column)]
-    spare = (c for c in everything if c not in numeric and plain(sheet.names[c]) not in KNOWN)
-    ids = [roles["id"]] if "id" in roles else [] if source.id else naming(sheet, spare)[:1]
-    values, texts, lines = sheet.read(numeric, ids)
-    names = sheet.complete(ids[0], texts[ids[0]], lines) if ids else numbered(len(values))
-    return Dataset(values, Index(names), Table(len(numeric), columns=wanted))
+        named = named_roles(sheet, source, ()).values()
+        free = (column for column in everything if column not in named and column.is_numeric)
+        wanted, features = [], [column for column in free if not is_bookkeeping(column)]
+    categories = [column for column, name in zip(features, wanted, strict=False) if name in coded]
+    used = set(features)
+    roles = named_roles(sheet, replace(source, label="none", group="none"), used)
+    spare = (c for c in everything if c not in used and plain(c.name) not in KNOWN)
+    ids = [roles["id"]] if "id" in roles else [] if source.id else naming(spare)
+    values = _values(sheet, features, categories, source, like.reading.get("decimal"))
+    kind = Table(len(features), categories=coded if wanted else [], columns=wanted)
+    return Dataset(values, Index(_ids(sheet, next(iter(ids), None), source)), kind)
