@@ -29,7 +29,8 @@ def test_scikit_learn_conventions(estimator, check):
 def test_an_estimator_has_its_methods_settings_and_their_checks(spec):
     cls = getattr(tangentlab, spec.estimator)
     parameters = cls().get_params().keys() - {"image_shape"}
-    assert parameters == spec.settings.keys() - ({"metric", "match"} if spec.projects else set())
+    unused = {"match"} if hasattr(cls, "predict") else {"metric", "match"}
+    assert parameters == spec.settings.keys() - (unused if spec.projects else set())
     for name in parameters:
         with pytest.raises(InputError, match=f"{name}: .*-1"):
             cls(**{name: -1}).fit(X[:50], y[:50])

@@ -45,8 +45,8 @@ def test_a_column_that_names_people_or_replicates_is_the_group(read, name):
         {"species_code": Y},
         {"Group Code:": 3 - Y},
         {"latin": np.array(["fraxinus", "ulmus", "quercus"])[Y]},
-        {f"is_{n}": (Y == n) * 1 for n in range(3)},
-        {f"is_{n}": Y == n for n in (1, 2)},
+        {f"is_{n}": (n == Y) * 1 for n in range(3)},
+        {f"is_{n}": n == Y for n in (1, 2)},
     ],
 )
 def test_a_copy_of_the_label_is_no_feature(read, copies):

@@ -87,7 +87,7 @@ rule evaluate:
         runtime=jobs.minutes,
     params:
         stage=jobs.stage,
-        settings=settings("entry", "splits"),
+        settings=settings("entry", "false_accept_rate", "splits"),
     shell:
         "{params.stage} log={log:q} <<< {params.settings:q}"
 

@@ -8,6 +8,7 @@ from tangentlab.catalogue.values import (
     UP_TO_ONE,
     Check,
     at_least,
+    class_path,
     flag,
     one_of,
     pca_size,
@@ -77,6 +78,7 @@ METHODS = {spec.name: spec for spec in [
     MethodSpec("nearest_manifold", "methods.reconstruction.nearest_manifold", MAPPED_LLE,
                "NearestManifold", dense=True),
 
+    MethodSpec("estimator", "methods.borrowed", {"estimator": class_path} | MATCHING, kept=False),
     MethodSpec("auto", "evaluation.auto", chooses=True),
 ]}
 # fmt: on

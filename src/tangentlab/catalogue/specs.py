@@ -17,6 +17,7 @@ class MethodSpec:
     estimator: the name of its scikit-learn class.
     stages: which of `pca` and `graph` it draws on.
     dense: whether it holds a matrix over all pairs of samples.
+    kept: whether what it learns can be written to a file.
     chooses: whether its module gives a `Lineup` of recipes and other methods, in place of a fit.
     """
 
@@ -27,6 +28,7 @@ class MethodSpec:
     projects: bool = False
     stages: tuple[str, ...] = ()
     dense: bool = False
+    kept: bool = True
     chooses: bool = False
 
     def load(self) -> ModuleType:

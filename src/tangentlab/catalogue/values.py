@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from tangentlab.errors import InputError
 
 MAX_SIDE = 2048
+MAX_CANDIDATES = 20_000
 
 
 class Size(NamedTuple):
@@ -94,3 +95,14 @@ def image_size(value: Any) -> Size:
     if max(map(int, found.groups())) > MAX_SIDE:
         raise InputError(f"{value!r} is too large. A side has at most {MAX_SIDE} pixels.")
     return Size(int(found[1]), int(found[2]))
+
+
+def class_path(value: Any) -> str:
+    """mine.py:Mine is the same as mine.Mine."""
+    path = re.sub(r"(\.py)?:|/", ".", str(value).removeprefix("./"))
+    if "." not in path or not all(name.isidentifier() for name in path.split(".")):
+        raise InputError(
+            f"{value!r} does not name a class. Give it with its module, as in sklearn.svm.SVC, or "
+            "mine.Mine for the class Mine in this folder's mine.py."
+        )
+    return path

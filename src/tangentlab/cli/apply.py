@@ -5,16 +5,23 @@ from typing import Any
 
 from tangentlab.csv_output import write_rows
 from tangentlab.errors import located
+from tangentlab.fitting.recogniser import margins
 from tangentlab.model.file import load
+from tangentlab.model.trained import UNCALIBRATED
 
 
-def predict(model: str, inputs: list[str], **reading: Any) -> None:
+def predict(model: str, inputs: list[str], probabilities: bool = False, **reading: Any) -> None:
     trained = load(model)
-    for number, (names, features) in enumerate(trained.batches(inputs, **reading)):
-        classes, margins = trained.answer(features)
+    if probabilities and not trained.calibration.held_out:
+        print(UNCALIBRATED, file=sys.stderr)
+    for number, (names, distances) in enumerate(trained.distances(inputs, **reading)):
+        columns = [names, trained.answer(distances).tolist(), margins(distances).tolist()]
+        if probabilities:
+            columns += trained.calibration.probabilities(distances).T.tolist()
         if number == 0:
-            write_rows(sys.stdout, [["sample", "predicted", "score"]])
-        write_rows(sys.stdout, zip(names, classes.tolist(), margins.tolist(), strict=True))
+            classes = trained.classes if probabilities else []
+            write_rows(sys.stdout, [["sample", "predicted", "score", *classes]])
+        write_rows(sys.stdout, zip(*columns, strict=True))
 
 
 def transform(model: str, inputs: list[str], **reading: Any) -> None:

@@ -4,6 +4,7 @@ import re
 from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction
 from collections.abc import Iterable
 
+from tangentlab import __version__
 from tangentlab.config.source import KEYS, READING
 
 
@@ -18,6 +19,7 @@ def as_options(message: str) -> str:
 
 def parser() -> ArgumentParser:
     main = ArgumentParser("tangentlab", description="Recognition by manifold learning.")
+    main.add_argument("--version", action="version", version=f"tangentlab {__version__}")
     commands = main.add_subparsers(dest="command", required=True)
 
     def command(name: str, does: str, keys: Iterable[str]) -> ArgumentParser:
@@ -37,4 +39,6 @@ def parser() -> ArgumentParser:
         apply = command(name, f"print each sample's {gives}, as CSV", READING)
         apply.add_argument("model", metavar="MODEL", help="a file in results/*/models/")
         apply.add_argument("inputs", metavar="INPUT", nargs="+", help="files, folders or archives")
+    meaning = "add a column for each class, with its probability"
+    commands.choices["predict"].add_argument("--probabilities", action="store_true", help=meaning)
     return main

@@ -21,7 +21,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from tangentlab.catalogue.methods import METHODS
 from tangentlab.catalogue.specs import MethodSpec
 from tangentlab.errors import InputError, located
-from tangentlab.fitting import Grid, Recogniser, Training, closest, feasible, learn
+from tangentlab.fitting import Grid, Recogniser, Training, closest, decisions, feasible, learn
 from tangentlab.numerics import Array, Ints, Linear
 
 SPECS = {spec.estimator: spec for spec in METHODS.values()}
@@ -74,7 +74,7 @@ class MethodEstimator(BaseEstimator):
             samples = validate_data(self, X, **form)
         training = Training(samples, labels, self._image(samples.shape[1]))
         settings = feasible(method, training.shape, self._defaults(training, given) | given)[0][0]
-        if isinstance(self, TransformerMixin):
+        if not hasattr(self, "predict"):
             settings.pop("metric", None)
         self._recogniser: Recogniser = learn(method, training, settings)
         self.settings_ = settings | ({"image_shape": training.image} if training.image else {})
@@ -118,16 +118,10 @@ class LinearProjection(Projection):
         return self
 
 
-class Discriminant(LinearProjection):
-    """A linear projection that learns from labels."""
-
-    _needs_labels = True
-
-
-class Recognition(ClassifierMixin, MethodEstimator):
+class Matching(MethodEstimator):
     """A method that assigns a sample to the class at the least distance."""
 
-    _keeps_samples = _needs_labels = True
+    _needs_labels = True
 
     def _distances(self, X: ArrayLike) -> Array:
         samples = self._checked(X)
@@ -137,6 +131,20 @@ class Recognition(ClassifierMixin, MethodEstimator):
         """The class of each sample."""
         nearest = closest(self._distances(X))
         return self.classes_[nearest]
+
+    def decision_function(self, X: ArrayLike) -> Array:
+        """How much nearer each class is than the nearest other. With two classes, the second's."""
+        return decisions(self._distances(X))
+
+
+class Recognition(ClassifierMixin, Matching):
+    """A classifier that keeps its training samples."""
+
+    _keeps_samples = True
+
+
+class Discriminant(ClassifierMixin, Matching, LinearProjection):
+    """A linear projection that learns from labels, and matches by `metric` after it."""
 
 
 class ImageRecognition(Recognition, Projection):

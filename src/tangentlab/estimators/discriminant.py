@@ -1,4 +1,4 @@
-"""The discriminant methods. After a projection, match by cosine."""
+"""The discriminant methods. A projection's `metric` is for `predict`: None takes what suits it."""
 
 from tangentlab.estimators.base import Discriminant, Recognition
 
@@ -16,6 +16,7 @@ class LDA(Discriminant):
 
     n_components: int | None = None
     pca: float | str | None = "auto"
+    metric: str | None = None
 
 
 class DCV(Discriminant):
@@ -27,6 +28,8 @@ class DCV(Discriminant):
     mean_: (n_features,)
     eigenvalues_: (n_classes − 1,), the scatter of the common vectors along each component.
     """
+
+    metric: str | None = None
 
 
 class DLLTSA(Discriminant):
@@ -46,6 +49,7 @@ class DLLTSA(Discriminant):
     alignment: float = 1.0
     ridge: float = 0.3
     orthogonal: bool = False
+    metric: str | None = None
 
 
 class ShrinkageLDA(Discriminant):
@@ -53,6 +57,7 @@ class ShrinkageLDA(Discriminant):
 
     n_components: int | None = None
     shrinkage: float = 0.3
+    metric: str | None = None
 
 
 class KernelRidge(Recognition):

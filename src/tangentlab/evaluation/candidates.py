@@ -1,6 +1,7 @@
 """From a `methods` entry to the candidates that compete within it."""
 
 import math
+from ast import literal_eval
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -9,15 +10,13 @@ from typing import Protocol
 
 from tangentlab.catalogue.methods import METHODS
 from tangentlab.catalogue.steps import KEYS
-from tangentlab.catalogue.values import Grid, Settings
+from tangentlab.catalogue.values import MAX_CANDIDATES, Grid, Settings
 from tangentlab.config.section import as_written
 from tangentlab.data.kinds import Kind
 from tangentlab.errors import InputError
 from tangentlab.fitting import Shape, feasible
 from tangentlab.fitting.grids import grid_of
 from tangentlab.prepare.recipe import Recipe
-
-MAX_CANDIDATES = 20_000
 
 
 class Lineup(Protocol):
@@ -97,7 +96,9 @@ def search_of(
         kept, left_out = _points(METHODS[name].load(), shapes[number], given, len(recipes))
         reasons.update(left_out)
         shown = _differences(recipes[number], recipes) | ({"method": name} if chooses else {})
-        candidates += [Candidate(number, name, p, shown | p, place * chooses) for p in kept]
+        candidates += [
+            Candidate(number, name, p, shown | _readable(p), place * chooses) for p in kept
+        ]
     if not candidates:
         raise InputError(next(iter(reasons), "no method suits this preprocessing. Use less of it."))
     return Search(candidates, dict(reasons))
@@ -115,6 +116,11 @@ def _points(
         return feasible(method, shape, given)
     except InputError as error:
         return [], [str(error)]
+
+
+def _readable(settings: Settings) -> Settings:
+    """A borrowed estimator's parameters travel as one piece of text."""
+    return settings | ({"params": literal_eval(settings["params"])} if "params" in settings else {})
 
 
 def _differences(recipe: Recipe, recipes: Sequence[Recipe]) -> Settings:

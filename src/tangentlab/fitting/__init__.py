@@ -12,5 +12,5 @@ from tangentlab.fitting.grids import (
 )
 from tangentlab.fitting.matching import METRICS, Nearest, by_class
 from tangentlab.fitting.pipeline import learn
-from tangentlab.fitting.recogniser import Recogniser, closest, strangeness
+from tangentlab.fitting.recogniser import Recogniser, closest, decisions, strangeness
 from tangentlab.fitting.training import Shape, Training

@@ -49,13 +49,12 @@ class Recogniser(Embedding, Classifier):
         assert self.classifier is not None
         return self.classifier.distances(self.transform(samples))
 
-    def answer(self, samples: Array) -> tuple[Ints, Array]:
-        """Each sample's class or UNKNOWN, and the nearest class's margin over the next."""
-        distances = self.distances(samples)
+    def answer(self, distances: Array) -> Ints:
+        """Each sample's class, or UNKNOWN."""
         nearest = closest(distances)
         if self.threshold is not None:
             nearest[strangeness(distances) >= self.threshold] = UNKNOWN
-        return nearest, margins(distances)
+        return nearest
 
 
 def closest(distances: Array) -> Ints:
@@ -70,6 +69,14 @@ def margins(distances: Array) -> Array:
         return np.full(len(distances), np.inf)
     two = np.partition(distances, 1, axis=1)
     return two[:, 1] - two[:, 0]
+
+
+def decisions(distances: Array) -> Array:
+    """Each class's margin over the nearest other, laid out as by scikit-learn."""
+    if distances.shape[1] <= 2:
+        return distances[:, 0] - distances[:, -1]
+    least, second = np.partition(distances, 1, axis=1)[:, :2, None].swapaxes(0, 1)
+    return np.where(distances == least, second, least) - distances
 
 
 def strangeness(distances: Array) -> Array:

@@ -13,6 +13,7 @@ from tangentlab.data.kinds.images import Images
 from tangentlab.data.kinds.table import Table
 from tangentlab.errors import InputError, located
 from tangentlab.model import hdf5, parts
+from tangentlab.model.calibration import Calibration
 from tangentlab.model.trained import Model
 from tangentlab.prepare.recipe import Recipe
 
@@ -38,6 +39,7 @@ def save(model: Model, path: Path) -> None:
             params=json.dumps(model.params),
             preprocessing=json.dumps(defaults | choices),
             n_features=model.n_features,
+            calibration=json.dumps(vars(model.calibration)),
             column_major=kind.column_major,
             from_rows=isinstance(kind, Images) and kind.from_rows,
             aligned=kind.aligned,
@@ -139,4 +141,5 @@ def _read(file: h5py.File) -> Model:
         recipe=recipe,
         n_features=int(file.attrs["n_features"]),
         recogniser=parts.get(file["recogniser"]),
+        calibration=Calibration(**json.loads(file.attrs.get("calibration", "{}"))),
     )

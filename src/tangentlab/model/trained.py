@@ -1,7 +1,8 @@
 """A trained model: preprocessing, projection and classifier."""
 
+import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -12,11 +13,16 @@ from tangentlab.catalogue.values import Settings
 from tangentlab.data.read.new_samples import new_samples
 from tangentlab.errors import InputError
 from tangentlab.fitting import Recogniser
+from tangentlab.model.calibration import Calibration
 from tangentlab.numerics import Array
 from tangentlab.prepare.recipe import Recipe
 from tangentlab.progress import with_bar
 
 BATCH = 256
+UNCALIBRATED = (
+    "These probabilities are uncalibrated: no sample was held out when the model was trained, or "
+    "tangentlab 0.1.0 trained it. They rank the answers, but do not tell how often one is right."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +39,7 @@ class Model:
     recipe: Recipe
     n_features: int
     recogniser: Recogniser
+    calibration: Calibration = field(default_factory=Calibration)
 
     @property
     def rejection(self) -> str:
@@ -49,8 +56,23 @@ class Model:
 
     def predict(self, samples: Any, **reading: Any) -> NDArray[np.str_]:
         """Each sample's class, or `rejection` where an open-set model rejects it."""
-        batches = self.batches(samples, **reading)
-        return np.concatenate([self.answer(features)[0] for _, features in batches])
+        batches = self.distances(samples, **reading)
+        return np.concatenate([self.answer(distances) for _, distances in batches])
+
+    def predict_proba(self, samples: Any, **reading: Any) -> Array:
+        """Each of `classes`' probability, given that a sample is of one: (n_samples, n_classes)."""
+        batches = self.distances(samples, **reading)
+        found = np.concatenate([self.calibration.probabilities(each) for _, each in batches])
+        if not self.calibration.held_out:
+            warnings.warn(UNCALIBRATED, stacklevel=2)
+        return found
+
+    def distances(self, samples: Any, **reading: Any) -> Iterator[tuple[list[str], Array]]:
+        """Names, and how far each sample is from each class, a batch at a time."""
+        if not self.classes:
+            raise InputError("this model was trained without labels. Use transform, not predict.")
+        for names, features in self.batches(samples, **reading):
+            yield names, self.recogniser.distances(features)
 
     def batches(self, samples: Any, **reading: Any) -> Iterator[tuple[list[str], Array]]:
         """Names and features, a batch at a time. All input is checked before the first."""
@@ -69,9 +91,5 @@ class Model:
             )
         return self.recogniser.transform(features)
 
-    def answer(self, features: Array) -> tuple[NDArray[np.str_], Array]:
-        """Each sample's class, and its margin over the next class."""
-        if not self.classes:
-            raise InputError("this model was trained without labels. Use transform, not predict.")
-        answers, margins = self.recogniser.answer(features)
-        return np.array([*self.classes, self.rejection])[answers], margins
+    def answer(self, distances: Array) -> NDArray[np.str_]:
+        return np.array([*self.classes, self.rejection])[self.recogniser.answer(distances)]

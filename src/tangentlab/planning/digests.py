@@ -4,6 +4,9 @@ import ast
 import hashlib
 import json
 import os
+import sys
+import sysconfig
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -101,3 +104,24 @@ def _syntax(path: Path) -> str:
         if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
             node.body = node.body[ast.get_docstring(node, clean=False) is not None :]
     return short(ast.dump(tree))
+
+
+def outside_code(since: float) -> dict[str, str]:
+    """The loaded source files that no installed package holds, such as a user's own method.
+
+    One that was written after `since` may not be what ran, and gets no digest.
+    """
+    files = {getattr(module, "__file__", None) or "" for module in list(sys.modules.values())}
+    ours = (str(PACKAGE), sysconfig.get_path("stdlib"), sysconfig.get_path("scripts"))
+    found = (Path(file) for file in files if file.endswith(".py") and not file.startswith(ours))
+    return {
+        f"./{os.path.relpath(path)}": ""
+        if since < path.stat().st_mtime <= time.time()
+        else _syntax(path)
+        for path in found
+        if path.is_file() and not {"site-packages", "dist-packages"} & set(path.parts)
+    }
+
+
+def source_digest(path: Path) -> str | None:
+    return _syntax(path) if path.is_file() else None

@@ -1,7 +1,8 @@
 """The installed versions of the libraries whose upgrade can change a result."""
 
 from contextlib import suppress
-from importlib.metadata import PackageNotFoundError, version
+from functools import cache
+from importlib.metadata import PackageNotFoundError, packages_distributions, version
 
 # By the name under which each is imported.
 DISTRIBUTIONS = {
@@ -26,3 +27,11 @@ def versions() -> dict[str, str]:
         with suppress(PackageNotFoundError):
             found[module] = version(distribution)
     return found
+
+
+@cache
+def installed_version(module: str) -> str:
+    """Of a library that is not among ours, which takes a search."""
+    if module in DISTRIBUTIONS:
+        return ""
+    return " ".join(map(version, sorted(packages_distributions().get(module, []))))

@@ -14,6 +14,7 @@ from tangentlab.config.root import Config
 from tangentlab.errors import located
 from tangentlab.planning.digests import PACKAGE, Digests, short
 from tangentlab.planning.jobs import Job
+from tangentlab.planning.libraries import installed_version
 from tangentlab.planning.sources import DataFolder, resolve, split_files, with_fallback
 
 SHARED_PCA = 200  # axes that every pca job keeps, so that most methods can share one
@@ -101,8 +102,8 @@ class Plan:
                 "false_accept_rate": open_set and open_set.false_accept_rate,
             }
             scored += [self._evaluate(here, entry, search, batch, inputs) for batch in batches]
-            files = self._models(name, title, entry)
-            trained += [self._add("train", here, search, inputs + datasets, title, products=files)]
+            files, data = self._models(name, title, entry), _borrowed(entry)
+            trained += [self._add("train", here, search, inputs + datasets, title, data, files)]
 
         settings = {"methods": {title: e.method for title, e in experiment.methods.items()}}
         inputs, tables = [*datasets, split], [self.results / name / table for table in TABLES]
@@ -120,15 +121,19 @@ class Plan:
             job.hints["inner"] = job.hints.get("inner") or _has_a_choice(entry)
             inputs = [*inputs, job]
         label = f"{entry.method} {label}"
-        fit = self._add("fit", where, search | splits, inputs, label)
-        return self._add(
-            "evaluate", where, {"entry": search["entry"]} | splits, [*inputs, fit], label
-        )
+        fit = self._add("fit", where, search | splits, inputs, label, _borrowed(entry))
+        return self._add("evaluate", where, search | splits, [*inputs, fit], label)
 
     def _models(self, experiment: str, title: str, entry: Entry) -> list[Path]:
         model = self.results / experiment / "models" / f"{title}.h5"
         embedding = self.results / experiment / "embeddings" / f"{title}.csv"
-        return [model, embedding] if METHODS[entry.method].projects else [model]
+        spec = METHODS[entry.method]
+        return [model] * spec.kept + [embedding] * spec.projects
+
+
+def _borrowed(entry: Entry) -> list[str]:
+    """The version of a borrowed estimator's package. A receipt watches one that is only a file."""
+    return [installed_version(name.partition(".")[0]) for name in entry.grid.get("estimator", [])]
 
 
 def _pca_settings(grid: Grid) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from tangentlab.files import atomic, checksum, remove_drafts
+from tangentlab.planning.digests import source_digest
 from tangentlab.planning.jobs import results_of
 
 CHANGED = {
@@ -48,7 +49,11 @@ class Receipt:
         for part, reason in CHANGED.items():
             if self.fingerprint.get(part) != fingerprint[part]:
                 return reason
-        changed = (name for name, state in self.used if current.get(name) != state)
+
+        def now(name: str) -> str | None:
+            return source_digest(Path(name)) if name.startswith("./") else current.get(name)
+
+        changed = (name for name, state in self.used if now(name) != state)
         return next((f"{name} changed" for name in changed), None)
 
     def damaged(self, output: Path, of_file: Callable[[Path], int] = checksum) -> str | None:

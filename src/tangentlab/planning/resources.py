@@ -86,7 +86,7 @@ def _needed_megabytes(job: Job) -> float:
     if job.rule == "summarize":
         return 3 * sum(_megabytes_of(each.output) for each in job.needs("evaluate"))
     if job.rule == "report":
-        models = (_megabytes_of(each.products[0]) for each in job.needs("train"))
+        models = (_megabytes_of(path) for each in job.needs("train") for path in each.products[:1])
         return DRAWING_MB + 3 * max(models, default=0)
     load = _load(job)
     side = min(load.n_samples, load.megabytes / 8e-6 / load.n_samples)

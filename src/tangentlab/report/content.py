@@ -28,13 +28,14 @@ BASIS_IMAGES = 8
 class Trained:
     """The little that is shown of a method's model of all samples, which may itself be large.
 
+    recipe: None where no model is kept.
     basis: its first projection vectors, as images. plane: the samples' first two coordinates.
     dominant: the samples that hold over half of some coordinate's variance.
     """
 
     params: Settings
-    recipe: Recipe
     seconds: float
+    recipe: Recipe | None = None
     basis: Array | None = None
     plane: Array | None = None
     dominant: Sequence[int] = ()
@@ -46,7 +47,7 @@ class Trained:
             basis = steps[0].components[:BASIS_IMAGES].reshape(-1, *image).copy()
         plane = None if embedding is None else embedding[:, :2].copy()
         dominant = [] if embedding is None else dominant_samples(embedding)
-        return cls(model.params, model.recipe, seconds, basis, plane, dominant)
+        return cls(model.params, seconds, model.recipe, basis, plane, dominant)
 
 
 @dataclass(frozen=True)

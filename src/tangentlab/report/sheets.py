@@ -82,8 +82,7 @@ def reconstructions(experiment: ExperimentResults, result: Result) -> Sheet:
         experiment.splits[0],
         experiment.labels,
     )
-    image = trained.recipe.image
-    if result.method != "ndane" or image is None:
+    if result.method != "ndane" or not trained.recipe or not (image := trained.recipe.image):
         return []
     classes = np.intersect1d(labels[split.train], labels[split.test])[:REFITTED_CLASSES]
     if not len(classes):

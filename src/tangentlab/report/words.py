@@ -1,6 +1,7 @@
 """The report's sentences, as plain text. The page and the LaTeX table each escape them."""
 
 import json
+from ast import literal_eval
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -37,6 +38,10 @@ def settings(params: Settings) -> str:
             return f"{value:.4g}"
         return value if isinstance(value, str) else json.dumps(value)
 
+    if "estimator" in params:
+        rest = {name: params[name] for name in params if name not in ("estimator", "params")}
+        given = ", ".join(f"{k}={v!r}" for k, v in literal_eval(params["params"]).items())
+        return f"{params['estimator']}({given})" + (f"  # {settings(rest)}" if rest else "")
     ordered = sorted(params, key=lambda name: name != "method")
     return ", ".join(f"{name}={spelled(params[name])}" for name in ordered) or "no settings"
 

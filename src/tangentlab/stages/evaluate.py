@@ -7,6 +7,7 @@ import numpy as np
 
 from tangentlab.catalogue.methods import METHODS
 from tangentlab.config.experiment import Entry
+from tangentlab.evaluation.selection import fit_best, validate
 from tangentlab.evaluation.testing import assess, grid_scores
 from tangentlab.model import hdf5, parts
 from tangentlab.progress import tracked
@@ -15,7 +16,12 @@ from tangentlab.stages.stored.folds import StoredFolds
 
 
 def run(
-    job: RunningJob, entry: Entry, splits: list[int], fit: list[Path], **inputs: list[Path]
+    job: RunningJob,
+    entry: Entry,
+    false_accept_rate: float | None,
+    splits: list[int],
+    fit: list[Path],
+    **inputs: list[Path],
 ) -> None:
     folds = StoredFolds(**inputs)
     search = folds.search(entry, job.memory_gb)
@@ -25,7 +31,11 @@ def run(
         for name in tracked(splits, len(splits), "splits"):
             fitted, fold, split = fits[str(name)], folds.outer(name), folds.splits[name]
             recipe = candidates[fitted["chosen"][()]].recipe
-            recogniser = parts.get(fitted["model"], fold.training(recipe)[1].samples)
+            if "model" in fitted:
+                recogniser = parts.get(fitted["model"], fold.training(recipe)[1].samples)
+            else:
+                only = [candidates[fitted["chosen"][()]]]
+                recogniser = fit_best(fold, only, validate([], only), false_accept_rate).recogniser
             outcome = assess(recogniser, fold, recipe, split)
             if METHODS[entry.method].chooses:
                 outcome["grid"] = np.full((len(candidates), 2), np.nan)

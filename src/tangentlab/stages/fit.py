@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from tangentlab.catalogue.methods import METHODS
 from tangentlab.config.experiment import Entry
 from tangentlab.evaluation.selection import fit_best, validate
 from tangentlab.model import hdf5, parts
@@ -26,4 +27,5 @@ def run(
             group = file.create_group(str(name))
             group["chosen"], group["inner_scores"] = fitted.chosen, validation.scores
             hdf5.put_json(group, "failures", validation.failures)
-            parts.put(group, "model", fitted.recogniser, fitted.training.samples)
+            if METHODS[entry.method].kept:
+                parts.put(group, "model", fitted.recogniser, fitted.training.samples)

@@ -2,6 +2,7 @@
 
 import json
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -14,7 +15,7 @@ from tangentlab.errors import InputError
 from tangentlab.files import checksum, remove_drafts
 from tangentlab.model import hdf5
 from tangentlab.ownership import Ledger
-from tangentlab.planning.digests import PACKAGE, Digests
+from tangentlab.planning.digests import PACKAGE, Digests, outside_code
 from tangentlab.planning.jobs import of_inputs, results_of
 from tangentlab.planning.presence import announce
 from tangentlab.planning.receipts import Receipt, revoke
@@ -47,6 +48,7 @@ class RunningJob:
 
     def begin(self, inputs: list[Path]) -> None:
         self._code = Digests().code()  # now, so that an edit during the job counts as one after it
+        self._began = time.time()
         announce(self.results, "job")
         self.ledger.make_way(self.products)
         revoke(self.output)
@@ -70,6 +72,7 @@ class RunningJob:
         sources = {getattr(module, "__file__", None) for module in list(sys.modules.values())}
         self._used |= {item for item in self._code.items() if str(PACKAGE / item[0]) in sources}
         self._used |= {item for item in self.versions.items() if item[0] in sys.modules}
+        self._used |= outside_code(self._began).items()
         written = (self.output, *self.products)
         files = {str(path.relative_to(self.results)): checksum(path) for path in written}
         Receipt(self.fingerprint, sorted(map(list, self._used)), files, self.facts).write(

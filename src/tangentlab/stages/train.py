@@ -1,17 +1,12 @@
 """Choose settings by cross-validation, and write the model to keep."""
 
-import time
-from dataclasses import replace
 from pathlib import Path
-
-import numpy as np
 
 from tangentlab.config.experiment import Entry
 from tangentlab.csv_output import write_csv
-from tangentlab.evaluation.selection import fit_best, validate
-from tangentlab.model import parts
+from tangentlab.model import hdf5, parts
 from tangentlab.model.file import save
-from tangentlab.model.trained import Model
+from tangentlab.model.training import train
 from tangentlab.stages.job import RunningJob
 from tangentlab.stages.stored.datasets import StoredDataset, joint_index
 from tangentlab.stages.stored.folds import StoredFolds
@@ -25,32 +20,28 @@ def run(
     datasets: list[Path],
     **inputs: list[Path],
 ) -> None:
-    folds, index = StoredFolds(**inputs), joint_index(list(map(StoredDataset, datasets)))
-    fold = folds.outer(FINAL)
+    stored = list(map(StoredDataset, datasets))
+    folds, index = StoredFolds(**inputs), joint_index(stored)
+    fold, inner, classes = folds.outer(FINAL), folds.inner(FINAL), folds.splits.classes
     candidates = folds.search(entry, job.memory_gb, fold.train).candidates
-    validation = validate(folds.inner(FINAL), candidates)
-    started = time.perf_counter()
-    fitted = fit_best(fold, candidates, validation, false_accept_rate)
-    seconds, chosen = time.perf_counter() - started, candidates[fitted.chosen]
-
-    features, recipe = folds.features.of(chosen.recipe), folds.features.recipes[chosen.recipe]
-    if not recipe.kind.image:
-        samples = np.asarray(StoredDataset(datasets[0]).samples())[fold.train]
-        recipe = replace(recipe, kind=recipe.kind.trained_on(samples))
-    classes = [folds.splits.classes[label] for label in fold.classes] if index.labels else []
-    model = Model(
-        entry.method, chosen.params, classes, recipe, features.shape[1], fitted.recogniser
+    kept = train(
+        entry.method, candidates, fold, inner, classes, stored[0].samples, false_accept_rate
     )
-    model_path, *embedding_paths = job.products
-    save(model, model_path)
+    model = kept.model
+    model_path, table = [*job.products, None, None][:2]
+    if model_path:
+        save(model, model_path)
     # An entry of this name may have had a method that projects, whose coordinates no longer hold.
-    if not embedding_paths:
+    if model_path and not table:
         job.ledger.withdraw(model_path.parents[1] / "embeddings" / f"{model_path.stem}.csv")
     with job.create() as file:
-        file.attrs.update(seconds=seconds, model=str(model_path.relative_to(job.results)))
-        for path in embedding_paths:
-            embedding = fitted.recogniser.transform(features)
+        file.attrs["seconds"] = kept.seconds
+        hdf5.put_json(file, "params", model.params)
+        if model_path:
+            file.attrs["model"] = str(model_path.relative_to(job.results))
+        if table:
+            embedding = model.recogniser.transform(folds.features.of(kept.chosen.recipe))
             parts.put(file, "embedding", embedding)
             header = ["sample", "label", *(f"y{n + 1}" for n in range(embedding.shape[1]))]
             rows = zip(index.ids, index.labels or [""] * len(index), embedding, strict=True)
-            write_csv(path, header, ([name, label, *row.tolist()] for name, label, row in rows))
+            write_csv(table, header, ([name, label, *row.tolist()] for name, label, row in rows))

@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Self
@@ -62,8 +62,8 @@ class Kind(ABC):
         """For an experiment that is tested on data of these other kinds."""
         return self
 
-    def trained_on(self, samples: Any) -> Self:
-        """As a model keeps it."""
+    def trained_on(self, samples: Callable[[], Any], rows: Any) -> Self:
+        """As a model of these rows keeps it."""
         return self
 
     @abstractmethod

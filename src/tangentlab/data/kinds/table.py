@@ -1,7 +1,7 @@
 """Samples that are rows of features."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
@@ -47,8 +47,8 @@ class Table(Kind):
     def beside(self, others: Sequence[Kind]) -> Self:
         return replace(self, gaps=any(isinstance(k, Table) and k.gaps for k in (self, *others)))
 
-    def trained_on(self, samples: Any) -> Self:
-        return self if self.gaps else replace(self, medians=medians(samples).tolist())
+    def trained_on(self, samples: Callable[[], Any], rows: Any) -> Self:
+        return self if self.gaps else replace(self, medians=medians(samples()[rows]).tolist())
 
     def conform(self, new: Dataset) -> Samples:
         if self.columns and new.kind.image and not new.kind.columns:
