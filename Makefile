@@ -27,6 +27,7 @@ bench-scale: $(READY)
 
 bench-accuracy: $(READY)
 	$(BIN)/python -m benchmarks.tables
+	$(BIN)/python -m benchmarks.calibration
 	$(BIN)/python -m benchmarks.accuracy
 
 $(READY): pyproject.toml envs/requirements.txt

@@ -11,7 +11,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import tangentlab
-from tangentlab import LLTSA, NDANE, NPE
+from tangentlab import LLTSA, NDANE, NPE, Auto
 from tangentlab.catalogue.methods import METHODS
 from tangentlab.errors import InputError
 
@@ -20,7 +20,7 @@ SPECS = [spec for spec in METHODS.values() if spec.estimator and not spec.choose
 CLASSES = [getattr(tangentlab, spec.estimator) for spec in SPECS]
 
 
-@parametrize_with_checks([*(cls() for cls in CLASSES), NPE(supervised=True)])
+@parametrize_with_checks([*(cls() for cls in CLASSES), NPE(supervised=True), Auto()])
 def test_scikit_learn_conventions(estimator, check):
     check(estimator)
 

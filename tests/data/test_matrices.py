@@ -140,7 +140,7 @@ def test_labels_can_come_from_a_list_in_a_text_file(tmp_path, header):
 @pytest.mark.parametrize(
     ("variables", "message"),
     [
-        ({"X": np.where(X[2, 3] == X, np.nan, X), "y": Y}, "row 3, column 4 is nan"),
+        ({"X": np.where(X[2, 3] == X, np.inf, X), "y": Y}, "row 3, column 4 is inf"),
         ({"X": X, "y": Y[:4]}, "labels has 4 values"),
         ({"X": X, "y": Y, "subj": [1, 2, np.nan] * 2}, "sample 3 has no value in 'subj'"),
         ({"X": X, "y": Y.astype(object)}, "Python objects"),

@@ -14,7 +14,7 @@ from tangentlab.fitting.pipeline import learn
 from tangentlab.fitting.training import Training
 from tangentlab.model import hdf5, parts
 
-NAMES = [name for name, spec in METHODS.items() if not spec.chooses]
+NAMES = [name for name, spec in METHODS.items() if spec.kept and not spec.chooses]
 SUPERVISED = {"lda", "dcv", "dlltsa", "shrinkage_lda", "kernel_ridge"}
 SUPERVISED |= {"ndane", "crc", "nearest_manifold"}
 SIZE = (10, 8)

@@ -10,7 +10,7 @@ from tangentlab.fitting.pipeline import learn
 from tangentlab.fitting.training import Training
 
 
-@pytest.mark.parametrize("name", [name for name, spec in METHODS.items() if not spec.chooses])
+@pytest.mark.parametrize("name", [s.name for s in METHODS.values() if s.kept and not s.chooses])
 def test_a_folds_arrays_are_freed_without_waiting_for_the_garbage_collector(name):
     method, training = METHODS[name].load(), Training(*blobs(), (5, 4))
     gc.disable()

@@ -53,7 +53,7 @@ def experiment():
             outcomes = [_outcome(count, method, "open_set" in settings) for count in errors]
             results.append(Result(entry, method, search, outcomes))
             plain = Recipe(Images(6, 5), Images(6, 5).defaults())
-            trained[entry] = Trained(GRID[0], plain, 0.1, images[:2], images[:, 0, :2])
+            trained[entry] = Trained(GRID[0], 0.1, plain, images[:2], images[:, 0, :2])
         methods = {entry: {"method": method} for entry, (method, _) in entries.items()}
         return ExperimentResults(
             name=name,

@@ -79,6 +79,6 @@ METHODS = {spec.name: spec for spec in [
                "NearestManifold", dense=True),
 
     MethodSpec("estimator", "methods.borrowed", {"estimator": class_path} | MATCHING, kept=False),
-    MethodSpec("auto", "evaluation.auto", chooses=True),
+    MethodSpec("auto", "evaluation.auto", estimator="Auto", chooses=True),
 ]}
 # fmt: on

@@ -16,7 +16,7 @@ from tangentlab.data.kinds import Kind
 from tangentlab.errors import InputError
 from tangentlab.fitting import Shape, feasible
 from tangentlab.fitting.grids import grid_of
-from tangentlab.prepare.recipe import Recipe
+from tangentlab.prepare.recipe import Recipe, recipes
 
 
 class Lineup(Protocol):
@@ -44,6 +44,12 @@ class OneMethod:
 def lineup_of(method: str, grid: Grid, kind: Kind) -> Lineup:
     spec = METHODS[method]
     return spec.load().lineup(kind) if spec.chooses else OneMethod(method, grid)
+
+
+def recipes_of(method: str | None, kind: Kind, given: Grid, n_samples: int) -> list[Recipe]:
+    """method: one that has recipes of its own, if any."""
+    outlines = lineup_of(method, {}, kind).outlines(kind, n_samples) if method else [{}]
+    return recipes(kind, given, outlines)
 
 
 @dataclass(frozen=True)

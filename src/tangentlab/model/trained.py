@@ -62,10 +62,12 @@ class Model:
     def predict_proba(self, samples: Any, **reading: Any) -> Array:
         """Each of `classes`' probability, given that a sample is of one: (n_samples, n_classes)."""
         batches = self.distances(samples, **reading)
-        found = np.concatenate([self.calibration.probabilities(each) for _, each in batches])
+        return self.probabilities(np.concatenate([distances for _, distances in batches]))
+
+    def probabilities(self, distances: Array) -> Array:
         if not self.calibration.held_out:
-            warnings.warn(UNCALIBRATED, stacklevel=2)
-        return found
+            warnings.warn(UNCALIBRATED, stacklevel=3)
+        return self.calibration.probabilities(distances)
 
     def distances(self, samples: Any, **reading: Any) -> Iterator[tuple[list[str], Array]]:
         """Names, and how far each sample is from each class, a batch at a time."""

@@ -1,7 +1,6 @@
 """The report's sentences, as plain text. The page and the LaTeX table each escape them."""
 
 import json
-from ast import literal_eval
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -40,7 +39,7 @@ def settings(params: Settings) -> str:
 
     if "estimator" in params:
         rest = {name: params[name] for name in params if name not in ("estimator", "params")}
-        given = ", ".join(f"{k}={v!r}" for k, v in literal_eval(params["params"]).items())
+        given = ", ".join(f"{k}={v!r}" for k, v in params["params"].items())
         return f"{params['estimator']}({given})" + (f"  # {settings(rest)}" if rest else "")
     ordered = sorted(params, key=lambda name: name != "method")
     return ", ".join(f"{name}={spelled(params[name])}" for name in ordered) or "no settings"

@@ -3,9 +3,8 @@
 from pathlib import Path
 
 from tangentlab.catalogue.values import Grid
-from tangentlab.evaluation.candidates import lineup_of
+from tangentlab.evaluation.candidates import recipes_of
 from tangentlab.model import hdf5
-from tangentlab.prepare.recipe import recipes
 from tangentlab.progress import tracked
 from tangentlab.stages.job import RunningJob
 from tangentlab.stages.stored.datasets import StoredDataset
@@ -16,8 +15,7 @@ def run(job: RunningJob, datasets: list[Path], grid: Grid, lineup: str | None) -
     own, *others = map(StoredDataset, datasets)
     own.kind = own.kind.beside([other.kind for other in others])
     kind, samples = own.kind, [dataset.like(own) for dataset in (own, *others)]
-    outlines = lineup_of(lineup, {}, kind).outlines(kind, len(own.index)) if lineup else [{}]
-    found, count = recipes(kind, grid, outlines), sum(map(len, samples))
+    found, count = recipes_of(lineup, kind, grid, len(own.index)), sum(map(len, samples))
     with job.create() as file:
         hdf5.put_json(file, "kind", kind.to_json())
         hdf5.put_json(file, "recipes", [recipe.choices for recipe in found])

@@ -29,7 +29,7 @@ def read_dataset(source: Source, like: Kind | None = None) -> Dataset:
             ) from None
         require_distinct(dataset.index.ids)
         if like is None:
-            dataset = _for_training(_labelled_only(dataset), source)
+            dataset = for_training(_labelled_only(dataset), source)
     return as_declared(dataset, source)
 
 
@@ -45,7 +45,7 @@ def _labelled_only(dataset: Dataset) -> Dataset:
     return replace(dataset, index=index.noting(note)).take(kept)
 
 
-def _for_training(dataset: Dataset, source: Source) -> Dataset:
+def for_training(dataset: Dataset, source: Source) -> Dataset:
     if isinstance(dataset.kind, Table):
         dataset = with_gaps_noted(dataset)
     require_finite(dataset)

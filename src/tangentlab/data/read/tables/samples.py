@@ -48,7 +48,10 @@ def read(source: Source, like: Kind | None) -> Dataset:
         return folders.read(source, like)
     if like:
         return _as_trained(source, like)
-    sheet = open_sheet(path, source)
+    return from_sheet(open_sheet(path, source), source)
+
+
+def from_sheet(sheet: Sheet, source: Source) -> Dataset:
     columns = assign(sheet, source)
     roles, splits, features, categories, unused = columns
     if not features:
