@@ -37,7 +37,10 @@ def folder(tmp_path_factory):
     config = one_experiment("mixed.csv", {"baseline": {"metric": "euclidean"}})
     config["datasets"]["data"]["categories"] = ["rig"]
     config["datasets"]["plain"] = {"path": "plain.csv", "decimal": ",", "encoding": "cp1252"}
-    config["experiments"]["plain"] = config["experiments"]["e"] | {"dataset": "plain"}
+    config["experiments"]["plain"] = config["experiments"]["e"] | {
+        "dataset": "plain",
+        "methods": {"pca": {}},
+    }
     project.configure(config)
     project.run("--until", "train")
     return folder
@@ -67,7 +70,7 @@ def test_what_is_filled_is_noted_and_cannot_be_switched_off(folder):
 
 
 def test_a_plain_model_stays_in_format_1_reads_as_it_was_trained_and_fills_a_gap(folder, tmp_path):
-    with h5py.File(path := folder / "results/plain/models/baseline.h5") as file:
+    with h5py.File(path := folder / "results/plain/models/pca.h5") as file:
         assert file.attrs["format_version"] == 1
     model = tangentlab.load(path)
     expected = model.transform([[1761, 2, mixed(0).f3.median()]])

@@ -113,6 +113,11 @@ def test_one_and_one_point_zero_are_one_class(read):
     assert read({"label": labels}).index.labels == list(map(str, Y))
 
 
+def test_an_empty_label_column_does_not_hand_its_role_to_another(read):
+    with pytest.raises(InputError, match="every label is missing"):
+        read({"label": "", "site": ["north", "south"] * 30})
+
+
 def test_rows_without_a_label_are_left_out_with_a_note(read):
     dataset = read({"label": ["NA", "", "?", *NAMES[3:]]})
     np.testing.assert_array_equal(dataset.samples, X[3:])

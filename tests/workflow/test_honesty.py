@@ -83,7 +83,7 @@ def test_changing_the_test_samples_changes_no_model_no_choice_and_no_threshold(p
     project.configure(config)
     fits, before = project.run("--until", "fit")["fit"], learned(project)
     parts = {attrs.get("kind") for _, attrs in before.values()}
-    assert {"learned.Standardise", "missing=median.Fill", "categories=one_hot.OneHot"} <= parts
+    assert {"learned.Standardise", "tables.Fill", "tables.OneHot"} <= parts
     assert sum("threshold" in attrs for _, attrs in before.values()) == fits
 
     labels[1::2] = random.permutation(labels[1::2])

@@ -27,6 +27,8 @@ FORMAT_1 = {
     "super_resolution.Shrink": "methods.image.super_resolution.Shrink",
 }
 PARTS = FORMAT_1 | {
+    "tables.Fill": "prepare.tables.Fill",
+    "tables.OneHot": "prepare.tables.OneHot",
     "kernels.L1Centres": "numerics.kernels.L1Centres",
     "recipe.Step": "prepare.recipe.Step",
 }

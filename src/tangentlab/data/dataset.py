@@ -15,7 +15,10 @@ from tangentlab.numerics import Ints
 
 Samples = NDArray[Any] | list[NDArray[Any]]
 
-PARTS = {"train", "training", "test", "testing", "val", "valid", "validation"}
+PARTS = {
+    *("train", "training", "val", "valid", "validation", "dev"),
+    *("test", "testing", "publictest", "privatetest", "holdout"),
+}
 # Among words, only these are gaps: "none", "-" and "Na" name classes.
 NO_LABEL = {"", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "?"}
 

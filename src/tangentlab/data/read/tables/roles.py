@@ -18,7 +18,6 @@ from tangentlab.data.read.tables.sheet import Sheet
 from tangentlab.errors import InputError, first_few
 
 MOMENT = re.compile(r"\d{1,4}[-/.]\w{1,3}[-/.]\d{1,4}|\d\d?:\d\d")
-OTHER_PARTS = re.compile(r"(public|private)_?test|dev|hold_?out", re.I)
 COUNTING_ROWS = 5
 RISING_ROWS = 20
 MOST_CATEGORIES = 100
@@ -98,7 +97,7 @@ def named_roles(sheet: Sheet, source: Source, taken: Collection[Column]) -> dict
 def _fits(column: Column, role: str, tier: int) -> bool:
     """Whether the cells bear out a name that could also mean something else."""
     if column.is_empty or tier == 0 or role == "label":
-        return not column.is_empty
+        return role == "label" or not column.is_empty
     if column.is_numeric and column.plain is not None and not column.is_whole:
         return False
     if role == "id":
@@ -136,7 +135,7 @@ def _share(column: Column) -> float:
 def split_columns(sheet: Sheet, columns: Iterable[Column]) -> list[Column]:
     found = []
     for column in (c for c in columns if not c.is_numeric and not c.is_empty):
-        parts = {c for c in column.distinct if c.lower() in PARTS or OTHER_PARTS.fullmatch(c)}
+        parts = {c for c in column.distinct if c.lower() in PARTS}
         strays = [row for row, cell in enumerate(column.texts) if cell not in parts]
         trains = any(part.lower().startswith("train") for part in parts)
         if strays and trains and len(parts) > 1 and 2 * len(strays) < len(column.texts):
