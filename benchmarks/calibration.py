@@ -48,7 +48,8 @@ def rows() -> Iterator[list[str]]:
         ("digits, 5 folds", (8, 8), list(folds(*load_digits(return_X_y=True), 1))),
         ("glass, 4 × 5 folds", None, list(folds(glass[:, 1:-1], glass[:, -1].astype(int), 4))),
     ]:
-        peer = CalibratedClassifierCV(make_pipeline(StandardScaler(), SVC(C=10)), cv=3)
+        svm = make_pipeline(StandardScaler(), SVC(C=10))
+        peer = CalibratedClassifierCV(svm, method="temperature", cv=3, ensemble=False)
         yield [name, *scored(Auto(shape), tasks), *scored(peer, tasks)]
 
 

@@ -7,16 +7,20 @@ import numpy as np
 
 from tangentlab.numerics import Array, Ints
 
-SHARPNESSES = np.geomspace(0.1, 300, 40)
+SHARPNESSES = np.geomspace(0.3, 300, 60)
 FLOORS = (0.0, 0.1, 1.0, 10.0)
+POWERS = (0.0, 1.0, 2.0)
 DOUBTS = (0.0, 0.01, 0.03, 0.1, 0.3)
 
 
 @dataclass(frozen=True)
 class Calibration:
     """p ∝ (distance / its mean over the classes + floor) ^ −sharpness, with the share `doubt`
-    spread evenly. Only ratios count, so it carries over from one fit to another, and a sample that
-    is far from every class is sure of none.
+    spread evenly. Ratios carry over from one fit to another, and leave a sample that is far from
+    every class sure of none.
+
+    Where the mean is below `reach`, a small step makes a large ratio. So the sharpness is cut by
+    (mean / reach) ^ `power`, which at 2 gives the odds of Gaussian classes.
 
     held_out: how many samples it was fitted to. With none, it is uncalibrated.
     """
@@ -24,26 +28,36 @@ class Calibration:
     sharpness: float = 8.0
     floor: float = 0.0
     doubt: float = 0.0
+    reach: float = 1.0
+    power: float = 0.0
     held_out: int = 0
 
     def probabilities(self, distances: Array) -> Array:
         """Returns (n_samples, n_classes)."""
-        ratios = distances / np.maximum(distances.mean(axis=1, keepdims=True), 1e-300)
-        logs = -self.sharpness * np.log(np.maximum(ratios + self.floor, 1e-300))
-        odds = np.exp(logs - logs.max(axis=1, keepdims=True))
+        odds = np.exp(self.sharpness * self._logs(distances))
         shares = odds / odds.sum(axis=1, keepdims=True)
         return (1 - self.doubt) * shares + self.doubt / distances.shape[1]
+
+    def _logs(self, distances: Array) -> Array:
+        """Of each class's odds against the nearest, at a sharpness of one."""
+        mean = np.maximum(distances.mean(axis=1, keepdims=True), 1e-300)
+        logs = np.log(np.maximum(distances / mean + self.floor, 1e-300))
+        cut = (np.minimum(mean, self.reach) / self.reach) ** self.power
+        return cut * (logs.min(axis=1, keepdims=True) - logs)
 
     @classmethod
     def fit(cls, distances: Array, truth: Ints) -> "Calibration":
         """The most likely one. As in Platt's scaling, it allows for one more miss than was seen."""
         count, n_classes = distances.shape
         miss, found = 1 / (count + 2), {}
-        for sharpness, floor in product(SHARPNESSES.tolist(), FLOORS):
-            sharpness *= 1 + floor
-            sure = cls(sharpness, floor).probabilities(distances)[np.arange(count), truth]
-            for doubt in DOUBTS:
-                right = np.clip((1 - doubt) * sure + doubt / n_classes, 1e-300, 1 - 1e-15)
-                likelihood = (1 - miss) * np.log(right) + miss * np.log1p(-right)
-                found[cls(sharpness, floor, doubt, count)] = likelihood.mean()
+        reach = float(np.quantile(distances.mean(axis=1), 0.9)) or 1.0
+        for floor, power in product(FLOORS, POWERS):
+            logs = cls(floor=floor, reach=reach, power=power)._logs(distances)
+            for sharpness in (SHARPNESSES * (1 + floor)).tolist():
+                odds = np.exp(np.maximum(sharpness * logs, -700))
+                sure = odds[np.arange(count), truth] / odds.sum(axis=1)
+                for doubt in DOUBTS:
+                    right = np.minimum((1 - doubt) * sure + doubt / n_classes, 1 - 1e-15)
+                    likelihood = (1 - miss) * np.log(right) + miss * np.log1p(-right)
+                    found[cls(sharpness, floor, doubt, reach, power, count)] = likelihood.mean()
         return max(found, key=found.__getitem__)

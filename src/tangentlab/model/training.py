@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -14,10 +15,12 @@ from tangentlab.evaluation.candidates import Candidate
 from tangentlab.evaluation.folds import Fold
 from tangentlab.evaluation.selection import InnerFolds, fit_best, validate
 from tangentlab.evaluation.sweep import NUMERICAL_FAILURES, finite
+from tangentlab.fitting import Recogniser
 from tangentlab.model.calibration import Calibration
 from tangentlab.model.trained import Model
 
-CALIBRATED_SAMPLES, CALIBRATED_VALUES = 2000, 2**18  # more would add time and no precision
+CALIBRATED_SAMPLES, CALIBRATED_VALUES = 2000, 2**17  # more would add time and no precision
+SCALE_SAMPLES = 32
 
 
 class Kept(NamedTuple):
@@ -52,13 +55,19 @@ def train(
         replace(recipe, kind=recipe.kind.trained_on(samples, fold.train)),
         features.of(chosen.recipe).shape[1],
         fitted.recogniser,
-        _calibration(chosen, fold, inner) if labelled and METHODS[method].kept else Calibration(),
     )
+    if labelled and METHODS[method].kept:
+        model = replace(model, calibration=_calibration(chosen, model.recogniser, fold, inner))
     return Kept(model, chosen, float(validation.scores[fitted.chosen]), seconds)
 
 
-def _calibration(chosen: Candidate, whole: Fold, inner: InnerFolds) -> Calibration:
-    """On the distances that the chosen candidate gives to the inner folds' held-out samples."""
+def _calibration(
+    chosen: Candidate, final: Recogniser, whole: Fold, inner: InnerFolds
+) -> Calibration:
+    """On the distances that the chosen candidate gives to the inner folds' held-out samples.
+
+    They are brought to the scale of the `final` fit, by samples that both have learned from.
+    """
     labels, classes = whole.features.labels, whole.classes
     assert labels is not None
     wanted = max(200, min(CALIBRATED_SAMPLES, CALIBRATED_VALUES // len(classes)))
@@ -67,7 +76,9 @@ def _calibration(chosen: Candidate, whole: Fold, inner: InnerFolds) -> Calibrati
         if len(truth) < wanted / 2 and len(fold.classes) == len(classes):
             held = held[:: -(-len(held) // wanted)]
             with suppress(*NUMERICAL_FAILURES):
-                rows = fold.features.rows(chosen.recipe, held)
-                distances.append(finite(fold.fit(chosen)[0].distances(rows)))
+                own, rows = fold.fit(chosen)[0], partial(fold.features.rows, chosen.recipe)
+                shared = rows(fold.train[:: -(-len(fold.train) // SCALE_SAMPLES)])
+                sizes = [each.distances(shared).mean() or 1.0 for each in (final, own)]
+                distances.append(finite(own.distances(rows(held)) * sizes[0] / sizes[1]))
                 truth += np.searchsorted(classes, labels[held]).tolist()
     return Calibration.fit(np.vstack(distances), np.array(truth)) if truth else Calibration()
