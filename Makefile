@@ -21,6 +21,7 @@ bench: $(READY)
 	$(BIN)/pip install --quiet --constraint envs/requirements.txt --editable ".[bench]"
 	$(BIN)/python -m benchmarks.targets
 	$(BIN)/python -m benchmarks.interfaces
+	$(BIN)/python -m benchmarks.reading
 
 bench-scale: $(READY)
 	$(BIN)/python -m benchmarks.scale

@@ -67,7 +67,8 @@ class Column:
         """Whether it is meant to hold numbers, though some cells may fail to."""
         if self.is_empty or self.nominal or self.plain is not None:
             return not (self.is_empty or self.nominal)
-        present = [cell for cell in self.texts if not is_missing(cell)]
+        filled = {cell for cell in self.distinct if not is_missing(cell)}
+        present = [cell for cell in self.texts if cell in filled]
         judged = present[:: len(present) // CELLS_JUDGED + 1]
         return 2 * sum(map(is_quantity, judged)) >= len(judged)
 
