@@ -31,8 +31,8 @@ onstart:
 
 
 onsuccess:
-    jobs.point_to_report()
+    jobs.succeed()
 
 
 onerror:
-    jobs.explain_failures()
+    jobs.fail()

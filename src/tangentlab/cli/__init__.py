@@ -7,6 +7,7 @@ from importlib import import_module
 
 from tangentlab.cli.options import as_options, parser
 from tangentlab.errors import InputError
+from tangentlab.terminal import say
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -24,12 +25,12 @@ def main(argv: list[str] | None = None) -> int:
         getattr(module, command)(**options)
         sys.stdout.flush()
     except InputError as error:
-        print(f"Error: {as_options(str(error))}", file=sys.stderr)
+        say(f"Error: {as_options(str(error))}")
     except BrokenPipeError:
         # Whoever read the output has had enough. Python would complain once more on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
-        print(f"Error: {error}. Put that right, and try again.", file=sys.stderr)
+        say(f"Error: {error}. Put that right, and try again.")
     except KeyboardInterrupt:
         return 130
     else:

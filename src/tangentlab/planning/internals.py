@@ -1,6 +1,7 @@
 """All that is asked of Snakemake's `workflow` object. None of it is a public interface."""
 
-from collections.abc import Callable
+import logging
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,29 @@ def is_main(workflow: Any) -> bool:
 def executes(workflow: Any) -> bool:
     """Whether jobs are to be run, and not just listed. Known once inputs are being resolved."""
     return workflow.executor_plugin is not None and not workflow.dryrun
+
+
+def had_nothing_to_do(workflow: Any) -> bool:
+    return workflow.scheduler is not None and not len(workflow.dag)
+
+
+def waiting(workflow: Any) -> list[str]:
+    """The names of the plan's jobs that are to run."""
+    return _names(workflow.dag.needrun_jobs())
+
+
+def failed(workflow: Any) -> list[list[str]]:
+    """For each submission that failed for good, the names of its jobs."""
+    return [_names(job if job.is_group() else [job]) for job in workflow.scheduler.failed]
+
+
+def _names(jobs: Iterable[Any]) -> list[str]:
+    return [job.wildcards.name for job in jobs if "name" in job.wildcards_dict]
+
+
+def tell_loggers(**facts: Any) -> None:
+    """In a record with no text, which Snakemake's own handler passes over."""
+    logging.getLogger("snakemake.logging").info("", extra=facts)
 
 
 def show_refused_submissions(workflow: Any, say: Callable[[str], None]) -> None:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from tangentlab.files import atomic, checksum, remove_drafts
 from tangentlab.planning.digests import source_digest
@@ -22,13 +23,13 @@ class Receipt:
     or version. So however code is imported, an edit to it reruns just the jobs that ran it.
 
     files: the checksum of all that it wrote, by path within the results folder.
-    facts: measurements by which later jobs are sized.
+    facts: measurements by which later jobs are sized; of the report, its verdicts.
     """
 
     fingerprint: dict[str, str] = field(default_factory=dict)
     used: list[list[str]] = field(default_factory=list)
     files: dict[str, int] = field(default_factory=dict)
-    facts: dict[str, float] = field(default_factory=dict)
+    facts: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
     def of(cls, output: Path) -> "Receipt":

@@ -1,29 +1,29 @@
 """The plan, in the terms that the rules ask for."""
 
 import atexit
-import re
+import os
 import shlex
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from tangentlab.config.codec import encode
 from tangentlab.config.parse import parse
 from tangentlab.config.text import check_file
 from tangentlab.errors import InputError, unknown
 from tangentlab.files import checksum
-from tangentlab.planning import internals, libraries, presence, products, resources
+from tangentlab.planning import ending, internals, libraries, presence, products, resources
 from tangentlab.planning.digests import PACKAGE, Digests
 from tangentlab.planning.jobs import Job
 from tangentlab.planning.plan import Plan
 from tangentlab.planning.receipts import Receipt
+from tangentlab.terminal import FAILED, say
 
-FAILED = "Error: "
 # The package is not in the conda environment, and what lies beside it must not hide what is.
 IN_CONDA = (
     "import runpy, sys; sys.path.append(sys.argv.pop(1)); "
@@ -37,7 +37,18 @@ def _or_exit() -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        sys.exit(f"{FAILED}{error}")
+        _exit(str(error))
+
+
+def _exit(cause: str) -> NoReturn:
+    say(FAILED + cause)
+    sys.exit(1)
+
+
+def _require_writable(path: Path) -> None:
+    folder = next(each for each in (path, *path.parents) if each.exists())
+    if not os.access(folder, os.W_OK):
+        raise InputError(f"{folder} is read-only, and a run has to write there.")
 
 
 def default_configfile(workflow: Any) -> bool:
@@ -60,15 +71,17 @@ class Jobs:
     def __init__(self, config: Mapping[str, Any], workflow: Any) -> None:
         self._workflow, self._started, self._digests = workflow, time.time(), Digests()
         with _or_exit():
+            _require_writable(Path.cwd() / ".snakemake")
             self.plan = Plan(parse(config), self._digests)
         self._versions = libraries.versions()
         self._current = self._digests.code() | self._versions
         self._digests.remember()
         atexit.register(self._digests.remember)
-        self._say = cache(lambda line: print(line, file=sys.stderr))
+        self._say = cache(say)
         self._stale, self._begin = cache(self._why_stale), cache(self._take_over)
         self._checksum = cache(checksum)
         self._to_be_read, self._refusals = set[Job](), set[str]()
+        self._succeeded, self._causes = False, set[str]()
         for notice in self.plan.notices:
             self._say(notice)
 
@@ -80,6 +93,7 @@ class Jobs:
             products.require_room(self.plan)
             if internals.executes(self._workflow):
                 presence.claim(self.plan.results, self._say)
+                atexit.register(self._end, Path.cwd())
         if left := products.left_over(self.plan):
             self._say(f"No longer in the configuration, and kept as they were: {', '.join(left)}")
         self._verify_inputs()
@@ -99,7 +113,7 @@ class Jobs:
 
     def _job(self, wildcards: Any) -> Job:
         if wildcards.name not in self.plan.jobs:
-            sys.exit(f"{FAILED}the configuration has changed since this run began. Start it again.")
+            _exit("the configuration has changed since this run began. Start it again.")
         return self.plan.jobs[wildcards.name]
 
     def _why_stale(self, job: Job) -> str | None:
@@ -141,6 +155,9 @@ class Jobs:
 
     def log(self, rule: str) -> str:
         return str(self.plan.results / "logs" / rule / "{name}.log")
+
+    def _log_of(self, job: Job) -> Path:
+        return Path(self.log(job.rule).format(name=job.output.stem))
 
     def stage(self, wildcards: Any, input: Any, output: Any) -> str:
         """The command that runs a stage, with each input as `name=file`."""
@@ -188,12 +205,17 @@ class Jobs:
         self._begin()
         makers, path = products.makers(self.plan), self.plan.results / wildcards.path
         if path not in makers:
-            sys.exit(FAILED + unknown("target", str(path), map(str, makers)))
+            _exit(unknown("target", str(path), map(str, makers)))
         return str(makers[path].output)
 
     def start(self) -> None:
         internals.show_refused_submissions(self._workflow, self._refusals.add)
+        with _or_exit():
+            _require_writable(self.plan.results)
         self._check_settings()
+        names = set(internals.waiting(self._workflow))
+        waiting = (job for name, job in self.plan.jobs.items() if name in names)
+        internals.tell_loggers(waiting={job: self._log_of(job) for job in waiting})
 
     def _check_settings(self) -> None:
         """Before any fit: a `split` job that runs checks its entries, and this does the others'."""
@@ -214,25 +236,33 @@ class Jobs:
     def _is_done(self, job: Job) -> bool:
         return job.output.exists() and not self._stale(job)
 
-    def point_to_report(self) -> None:
+    def succeed(self) -> None:
         self._to_be_read.clear()
         self._checksum.cache_clear()
         self._stale.cache_clear()
-        done = [job for job in self.plan.jobs.values() if self._is_done(job)]  # fills the memo
-        if self.plan.report in done:
-            self._say(f"The report is {self.plan.report.products[0]}")
+        for job in self.plan.jobs.values():
+            self._is_done(job)  # fills the memo
+        self._succeeded = True
 
-    def explain_failures(self) -> None:
-        """End the run's output with what went wrong, each cause once."""
-        jobs = self.plan.jobs.items()
-        logs = (Path(self.log(job.rule).format(name=name)) for name, job in jobs)
-        fresh = (log for log in logs if log.exists() and log.stat().st_mtime >= self._started)
-        texts = (log.read_text() for log in fresh)
-        causes = (re.search(f"^{FAILED}.*", text, re.MULTILINE | re.DOTALL) for text in texts)
-        for cause in sorted({found[0] for found in causes if found}):
-            self._say(f"\n{cause}")
-        for refusal in sorted(self._refusals):
-            self._say(
-                f"\n{FAILED}{refusal.partition('sbatch call:')[0].strip()}\nName a partition or "
-                "account with --default-resources, or ask for less with --set-resources."
-            )
+    def fail(self) -> None:
+        """Each cause is given once."""
+        logs = {name: self._log_of(job) for name, job in self.plan.jobs.items()}
+        causes = {name: ending.cause_in(log, self._started) for name, log in logs.items()}
+        self._causes = {*filter(None, causes.values()), *map(ending.of_refusal, self._refusals)}
+        for names in [] if self._refusals else internals.failed(self._workflow):
+            if names and not any(map(causes.get, names)):
+                jobs = [job for name, job in self.plan.jobs.items() if name in names]
+                self._causes.add(ending.of_silence(jobs, self._log_of(jobs[0]).parents[1]))
+
+    def _end(self, folder: Path) -> None:
+        """At exit, to come after Snakemake's last words: with nothing to do, it calls no hook."""
+        for cause in sorted(self._causes):
+            say(f"\n{cause}")
+        if not (self._succeeded or internals.had_nothing_to_do(self._workflow)):
+            return
+        with chdir(folder):  # Snakemake has left its --directory
+            is_answered = self._is_done(self.plan.report)
+        if is_answered:
+            ending.show_answers(self.plan, Path(os.path.relpath(folder)) / self.plan.results)
+        else:
+            say("Done as far as asked. The report needs a run of the whole workflow.")

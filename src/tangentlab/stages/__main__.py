@@ -1,6 +1,7 @@
 """Run one job: `python -m tangentlab.stages RULE OUTPUT NAME=FILE…`, with its settings on stdin."""
 
 import logging
+import os
 import resource
 import sys
 import time
@@ -14,6 +15,7 @@ from tangentlab import progress
 from tangentlab.config.codec import decode
 from tangentlab.errors import InputError, located
 from tangentlab.stages.job import RunningJob
+from tangentlab.terminal import WATCHED, printable
 
 log = logging.getLogger("tangentlab")
 
@@ -40,8 +42,22 @@ def _peak_bytes() -> int:
 
 
 def _signed(job: str, line: logging.LogRecord) -> bool:
-    line.msg, line.args = f"{job}: {line.getMessage()}", ()
+    if line.levelno == logging.INFO:
+        line.msg, line.args = f"{job}: {line.getMessage()}", ()
     return True
+
+
+class Terminal(logging.StreamHandler):  # type: ignore[type-arg]
+    """Notes, and also progress and errors unless the run shows those itself."""
+
+    def emit(self, line: logging.LogRecord) -> None:
+        is_progress = line.levelno == logging.INFO and line.name == progress.__name__
+        is_wanted = (is_progress or line.levelno >= logging.ERROR) and WATCHED not in os.environ
+        if is_wanted or line.levelno == logging.WARNING:
+            super().emit(line)
+
+    def format(self, line: logging.LogRecord) -> str:
+        return "\n".join(map(printable, super().format(line).split("\n")))
 
 
 def main(rule: str, output: str, *files: str) -> int:
@@ -49,13 +65,13 @@ def main(rule: str, output: str, *files: str) -> int:
     for name, _, path in (each.partition("=") for each in files):
         inputs[name].append(Path(path))
     (log_file,) = inputs.pop("log")
-    terminal = logging.StreamHandler()
-    terminal.addFilter(lambda line: line.levelno > logging.INFO or line.name == progress.__name__)
-    logging.basicConfig(format="%(message)s", handlers=[logging.FileHandler(log_file), terminal])
+    logging.basicConfig(format="%(message)s", handlers=[logging.FileHandler(log_file), Terminal()])
     logging.raiseExceptions = False  # on a full disk, the terminal still gets the message
-    log.setLevel(logging.INFO)
+    log.setLevel(logging.DEBUG)
     try:
         carry_out(rule, Path(output), inputs)
+    except KeyboardInterrupt:
+        return 130
     except InputError as error:
         log.error("Error: %s", error)
     except OSError as error:

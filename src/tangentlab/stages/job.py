@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import h5py
 
@@ -23,7 +24,7 @@ from tangentlab.planning.receipts import Receipt, revoke
 
 @dataclass
 class RunningJob:
-    """A stage may add to `products`, and leave `facts` by which later jobs are sized.
+    """A stage may add to `products`, and leave `facts` for later jobs and the run's ending.
 
     reason: why it runs again. versions: of the libraries, as planning found them.
     """
@@ -36,7 +37,7 @@ class RunningJob:
     versions: dict[str, str]
     memory_gb: float | None
     keep_going: bool
-    facts: dict[str, float] = field(default_factory=dict)
+    facts: dict[str, Any] = field(default_factory=dict)
 
     @property
     def results(self) -> Path:

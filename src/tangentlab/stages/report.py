@@ -1,12 +1,14 @@
 """Gather every experiment's results, and write the page, the figures and the tables."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from numpy.typing import NDArray
 
+from tangentlab.catalogue.methods import METHODS
 from tangentlab.config.experiment import Experiment
 from tangentlab.config.source import Source
 from tangentlab.model import hdf5
@@ -14,6 +16,7 @@ from tangentlab.model.file import load
 from tangentlab.numerics import Ints
 from tangentlab.report.content import ExperimentResults, ShownDataset, Trained
 from tangentlab.report.products import write
+from tangentlab.report.verdict import Verdict
 from tangentlab.stages.job import RunningJob
 from tangentlab.stages.stored.datasets import StoredDataset, joint_index
 from tangentlab.stages.stored.results import read_result
@@ -48,9 +51,18 @@ def run(
             trained={title: _trained(job, next(files["train"])) for title in experiment.methods},
         )
 
-    job.products += write([results(*item) for item in experiments.items()], job.products[0])
+    gathered = [results(*item) for item in experiments.items()]
+    job.products += write(gathered, job.products[0])
+    job.facts |= {experiment.name: _verdict(experiment) for experiment in gathered}
     with job.create() as file:
         hdf5.put_json(file, "experiments", list(experiments))
+
+
+def _verdict(experiment: ExperimentResults) -> Any:
+    """For the end of a run, with the best of the methods that have a model file."""
+    entries = experiment.settings.methods
+    kept = (r.name for r in experiment.ranked if METHODS[entries[r.name].method].kept)
+    return asdict(Verdict.of(experiment)) | {"model": next(kept, None)}
 
 
 def _trained(job: RunningJob, path: Path) -> Trained:
