@@ -25,11 +25,13 @@ bench: $(READY)
 
 bench-scale: $(READY)
 	$(BIN)/python -m benchmarks.scale
+	$(BIN)/python -m benchmarks.few_labels scale
 
 bench-accuracy: $(READY)
 	$(BIN)/python -m benchmarks.tables
 	$(BIN)/python -m benchmarks.calibration
 	$(BIN)/python -m benchmarks.accuracy
+	$(BIN)/python -m benchmarks.few_labels
 
 $(READY): pyproject.toml envs/requirements.txt
 	$(PYTHON) -m venv .venv

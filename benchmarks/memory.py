@@ -69,7 +69,7 @@ def estimate(job: Job) -> float:
     if "entry" not in job.settings:
         return math.nan
     folds = StoredFolds(*([job.needs(rule)[0].output] for rule in ("preprocess", "split")))
-    shapes, entry = folds.shapes(folds.splits[FINAL].train), job.settings["entry"]
+    shapes, entry = folds.shapes(folds.splits[FINAL]), job.settings["entry"]
     search = search_of(entry.method, entry.grid, folds.features.recipes, shapes)
     return most_bytes(search, shapes) / 1e6
 

@@ -20,6 +20,7 @@ MARKS = {
     "*/summary.csv": rb"^method,selection,accuracy_mean,",
     "*/predictions.csv": rb"^method,split,sample,label,predicted",
     "*/choices.csv": rb"^method,split,params,inner_score,",
+    "*/proposed.csv": rb"^(\xef\xbb\xbf)?\"?sample\W+predicted\W+probability",
     "*/table.tex": rb"\\hline\nMethod & Validated ",
     "*/embeddings/*.csv": rb"^sample,label,y1\b",
     "*/models/*.h5": rb"tangentlab model",

@@ -118,7 +118,7 @@ def test_an_empty_label_column_does_not_hand_its_role_to_another(read):
         read({"label": "", "site": ["north", "south"] * 30})
 
 
-def test_rows_without_a_label_are_left_out_with_a_note(read):
+def test_rows_without_a_label_are_kept_with_a_note(read):
     dataset = read({"label": ["NA", "", "?", *NAMES[3:]]})
-    np.testing.assert_array_equal(dataset.samples, X[3:])
-    assert "Left out 3 sample(s) whose label is missing" in " ".join(dataset.index.notes)
+    assert dataset.index.labels == ["", "", "", *NAMES[3:]]
+    assert "3 sample(s) have no label" in " ".join(dataset.index.notes)

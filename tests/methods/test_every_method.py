@@ -16,7 +16,7 @@ from tangentlab.model import hdf5, parts
 
 NAMES = [name for name, spec in METHODS.items() if spec.kept and not spec.chooses]
 SUPERVISED = {"lda", "dcv", "dlltsa", "shrinkage_lda", "kernel_ridge"}
-SUPERVISED |= {"ndane", "crc", "nearest_manifold"}
+SUPERVISED |= {"ndane", "crc", "nearest_manifold", "semi_lltsa"}
 SIZE = (10, 8)
 ALL, LABELS = blobs(size=16, n_features=80)
 X, y, NEW = ALL[::2], LABELS[::2], ALL[1::2]

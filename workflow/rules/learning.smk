@@ -38,7 +38,7 @@ rule graph:
         runtime=jobs.minutes,
     params:
         stage=jobs.stage,
-        settings=settings("grid", "splits", "inner"),
+        settings=settings("grid", "method", "splits", "inner"),
     shell:
         "{params.stage} log={log:q} <<< {params.settings:q}"
 

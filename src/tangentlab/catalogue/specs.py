@@ -16,6 +16,8 @@ class MethodSpec:
     module: within the package, as `tangentlab.methods` describes it.
     estimator: the name of its scikit-learn class.
     stages: which of `pca` and `graph` it draws on.
+    unlabelled: whether it learns from samples without a label too. The others never see them.
+    sparse: whether its own grid, not `graph_grid`, gives the defaults for its graph.
     dense: whether it holds a matrix over all pairs of samples.
     kept: whether what it learns can be written to a file.
     chooses: whether its module gives a `Lineup` of recipes and other methods, in place of a fit.
@@ -27,6 +29,8 @@ class MethodSpec:
     estimator: str | None = None
     projects: bool = False
     stages: tuple[str, ...] = ()
+    unlabelled: bool = False
+    sparse: bool = False
     dense: bool = False
     kept: bool = True
     chooses: bool = False

@@ -12,7 +12,7 @@ from tangentlab.cli.options import as_options
 from tangentlab.cli.proposal import propose
 from tangentlab.config.parse import parse
 from tangentlab.config.section import as_written
-from tangentlab.data.dataset import Dataset, encode
+from tangentlab.data.dataset import Dataset
 from tangentlab.data.read import read_dataset
 from tangentlab.errors import InputError, first_few
 from tangentlab.files import atomic
@@ -24,6 +24,7 @@ MEANINGS = {
     "pca": "principal components",
     "lltsa": "linear local tangent space alignment",
     "ndane": "the class whose local polynomial reconstructs a sample best",
+    "semi_lltsa": "a discriminant that learns from the unlabelled samples too",
     "auto": "the best method and preprocessing, chosen by cross-validation",
 }
 PREPROCESS_HINTS = {
@@ -96,7 +97,7 @@ def describe(dataset: Dataset) -> list[str]:
     index = dataset.index
     lines = [f"{dataset.kind.describe(len(index))}."]
     if index.labels:
-        classes, sizes = encode(index.labels)[0], Counter(index.labels).values()
+        classes, sizes = index.encoded_labels()[0], Counter(filter(None, index.labels)).values()
         each = min(sizes) if min(sizes) == max(sizes) else f"{min(sizes)} to {max(sizes)}"
         lines.append(f"{len(classes)} classes of {each} samples: {first_few(classes)}.")
         spellings = Counter(name.casefold() for name in classes)

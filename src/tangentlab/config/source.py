@@ -80,6 +80,7 @@ class Source(Section):
     classes: Listed[str] = key("GLOB", "keep these classes", action="append")
     samples: Listed[str] = key("GLOB", "keep these samples", action="append")
     labels: str | None = key("FILE", "a table or file of labels, a variable, or none")
+    corrections: str | None = key("FILE", "rows of proposed.csv, checked, to use as labels")
     label_pattern: Pattern | None = key("REGEX", "its first group, in a file's name, is the label")
     group_pattern: Pattern | None = key("REGEX", "its first group, in a file's name, is the group")
     eyes: str | None = key("TABLE", "eye centres, by which faces are aligned", IMAGES, again=True)

@@ -1,6 +1,7 @@
 """An experiment's `split`."""
 
-from typing import Literal, Self
+from collections.abc import Mapping
+from typing import Any, Literal, Self
 
 from tangentlab.config.section import Count, Section, Seed, Several, Share
 from tangentlab.errors import InputError
@@ -14,6 +15,7 @@ GOES_WITH = {
     "folds": {"repeats"},
     "test": set(),
     "column": set(),
+    "none": set(),
 }
 
 
@@ -24,6 +26,8 @@ class SplitRule(Section):
     folds: Several | None = None
     test: str | None = None
     column: str | None = None
+    none: bool = False
+    labelled_per_class: Count | None = None
     test_per_class: Count | None = None
     classes_per_split: Several | None = None
     in_order: bool = False
@@ -40,10 +44,17 @@ class SplitRule(Section):
 
     @property
     def n_splits(self) -> int:
-        return self.n_repeats * (self.folds or 1)
+        return 0 if self.none else self.n_repeats * (self.folds or 1)
+
+    @classmethod
+    def gather(cls, values: Any) -> Mapping[str, Any]:
+        return super().gather({"none": True} if values == "none" else values)
+
+    def keys_written(self) -> Any:
+        return "none" if self.changed() == {"none": True} else self.changed()
 
     def checked(self) -> Self:
-        keys = self.changed().keys() - {"seed", "inner_folds", "copies"}
+        keys = self.changed().keys() - {"seed", "inner_folds", "copies", "labelled_per_class"}
         kinds = keys & GOES_WITH.keys()
         if len(kinds) != 1:
             raise InputError(f"give exactly one of {', '.join(GOES_WITH)}.")

@@ -27,6 +27,7 @@ NO_LABEL = {"", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null"
 class Index:
     """The samples' names, and what is known about each.
 
+    labels: "" for a sample that has none.
     extra: other values per sample, by name: a table's split column, a colour for plots.
     notes: what the reader skipped or decided.
     found: the keys of a `datasets` entry that it worked out by itself, for `init` to write down.
@@ -40,8 +41,10 @@ class Index:
     found: dict[str, Any] = field(default_factory=dict)
 
     def encoded_labels(self) -> tuple[list[str], Ints]:
-        """The classes, and each sample's number among them. Without labels, there is one."""
-        return encode(self.labels or [""] * len(self))
+        """The classes, and each sample's number among them or −1. With no labels, there is one."""
+        classes, numbers = encode(self.labels or [""] * len(self))
+        blank = bool(self.labels) and classes[0] == ""  # the empty name sorts first
+        return classes[blank:], numbers - blank
 
     def noting(self, *notes: str) -> "Index":
         return replace(self, notes=[*self.notes, *notes])

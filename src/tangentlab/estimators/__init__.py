@@ -2,7 +2,14 @@
 
 from tangentlab.estimators.alignment import LLTSA, LTSA
 from tangentlab.estimators.auto import Auto
-from tangentlab.estimators.discriminant import DCV, DLLTSA, LDA, KernelRidge, ShrinkageLDA
+from tangentlab.estimators.discriminant import (
+    DCV,
+    DLLTSA,
+    LDA,
+    KernelRidge,
+    SemiLLTSA,
+    ShrinkageLDA,
+)
 from tangentlab.estimators.graph import LPP, NPE
 from tangentlab.estimators.image import B2DPCA, K2DPCA, ModularPCA, SuperResolution, TwoDPCA
 from tangentlab.estimators.reconstruction import CRC, NDANE, NearestManifold

@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags, check_consistent_length, column_or_1d
-from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from tangentlab.catalogue.values import image_size
@@ -19,9 +18,10 @@ from tangentlab.config.split import SplitRule
 from tangentlab.data.dataset import Dataset, Index, numbered
 from tangentlab.data.read.memory import training_set
 from tangentlab.errors import InputError, located
+from tangentlab.estimators.base import encoded
 from tangentlab.evaluation.candidates import recipes_of, search_of
 from tangentlab.evaluation.copies import identities
-from tangentlab.evaluation.folds import Features, Fold, shape_of
+from tangentlab.evaluation.folds import Features, folds_of, shape_of
 from tangentlab.evaluation.memory import check_memory
 from tangentlab.evaluation.splits import Splitter
 from tangentlab.fitting import closest, decisions
@@ -35,6 +35,7 @@ class Auto(ClassifierMixin, BaseEstimator):
     """Chooses the preprocessing, the method and its settings by cross-validation.
 
     X is an array of rows, a data frame, images along an array's first axis, or a list of images.
+    The label −1 marks an unlabelled sample.
 
     image_shape: (height, width) where each row is an image, or "none" where it only looks like one.
     random_state: the seed of the inner folds.
@@ -53,11 +54,9 @@ class Auto(ClassifierMixin, BaseEstimator):
             raise InputError("Auto requires y to be passed, but the target y is None.")
         X, labels = self._checked(X, reset=True), column_or_1d(y, warn=True)
         check_consistent_length(X, labels, groups)
-        check_classification_targets(labels)
-        self.classes_ = np.unique(labels)
-        index = Index(
-            numbered(len(labels)), _names(labels), None if groups is None else _names(groups)
-        )
+        self.classes_, numbers = encoded(labels, expects_unlabelled=True)
+        names = np.array([*_names(self.classes_), ""])[numbers].tolist()
+        index = Index(numbered(len(labels)), names, None if groups is None else _names(groups))
         dataset = training_set(X, index, Source(image_shape=self._shape()))
         kept = _trained(dataset, SplitRule(seed=self.random_state))
         self.model_, self.notes_ = kept.model, dataset.index.notes
@@ -134,13 +133,10 @@ def _trained(dataset: Dataset, rule: SplitRule) -> Kept:
         lambda n, rows: copies(n)[rows],
     )
     shapes = [
-        shape_of(
-            each, each.apply(samples if each.learns else samples[:1]), split.train, splitter.labels
-        )
+        shape_of(each, each.apply(samples if each.learns else samples[:1]), split, splitter.labels)
         for each in recipes
     ]
     search = search_of("auto", {}, recipes, shapes)
     check_memory(search, shapes, None)
-    inner = [(Fold(features, rows), held) for rows, held in split.inner()]
-    whole = Fold(features, split.train)
+    whole, inner = folds_of(features, split)
     return train("auto", search.candidates, whole, inner, splitter.classes, lambda: samples)

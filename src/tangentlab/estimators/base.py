@@ -18,13 +18,27 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from tangentlab.catalogue.methods import METHODS
+from tangentlab.catalogue.methods import METHODS, SEMI
 from tangentlab.catalogue.specs import MethodSpec
 from tangentlab.errors import InputError, located
 from tangentlab.fitting import Grid, Recogniser, Training, closest, decisions, feasible, learn
 from tangentlab.numerics import Array, Ints, Linear
 
 SPECS = {spec.estimator: spec for spec in METHODS.values()}
+
+
+def encoded(y: NDArray[Any], expects_unlabelled: bool) -> tuple[NDArray[Any], Ints]:
+    """The classes, and each sample's number among them, or −1 where its label is −1.
+
+    But labels that are signs are all classes: −1 and 1, and 0 too unless some are expected to lack.
+    """
+    known = y != -1
+    check_classification_targets(y[known] if known.any() else y)
+    if set(y[known].tolist()) <= ({1} if expects_unlabelled else {0, 1}):
+        known[:] = True
+    labels = np.full(len(y), -1)
+    classes, labels[known] = np.unique(y[known], return_inverse=True)
+    return classes, labels
 
 
 @dataclass_transform()
@@ -68,8 +82,9 @@ class MethodEstimator(BaseEstimator):
         form = {"dtype": np.float64, "order": "C", "copy": self._keeps_samples}
         if self._needs_labels or (y is not None and isinstance(self, ClassifierMixin)):
             samples, y = validate_data(self, X, y, **form)
-            check_classification_targets(y)
-            self.classes_, labels = np.unique(np.asarray(y), return_inverse=True)
+            self.classes_, labels = encoded(np.asarray(y), self._spec.name == SEMI)
+            if not self._spec.unlabelled and labels.min() < 0:
+                samples, labels = samples[labels >= 0], labels[labels >= 0]
         else:
             samples = validate_data(self, X, **form)
         training = Training(samples, labels, self._image(samples.shape[1]))

@@ -52,6 +52,30 @@ class DLLTSA(Discriminant):
     metric: str | None = None
 
 
+class SemiLLTSA(Discriminant):
+    """Discriminant LLTSA that learns from unlabelled samples too. Their label is −1.
+
+    pca: what the PCA step keeps. "auto": a third of n_samples, from 100 to 200.
+    n_neighbors: samples in a patch.
+    alignment, laplacian: weights of the two graph terms, beside the within-class scatter's 1.
+    rounds: of self-training.
+    ridge, by_angle: the weight of the identity, and whether class means are matched by cosine.
+        None: 0.15 and True from 100 features on, and otherwise 10 and False.
+
+    components_: (n_classes − 1, n_features)
+    mean_: (n_features,)
+    """
+
+    pca: float | str | None = "auto"
+    n_neighbors: int = 3
+    alignment: float = 2.0
+    laplacian: float = 2.0
+    rounds: int = 10
+    ridge: float | None = None
+    by_angle: bool | None = None
+    search: str = "exact"
+
+
 class ShrinkageLDA(Discriminant):
     """LDA whose within-class scatter is moved the share `shrinkage` of the way to a sphere."""
 

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from types import ModuleType
 from typing import Protocol
 
-from tangentlab.catalogue.methods import METHODS
+from tangentlab.catalogue.methods import METHODS, SEMI
+from tangentlab.catalogue.specs import MethodSpec
 from tangentlab.catalogue.steps import KEYS
 from tangentlab.catalogue.values import MAX_CANDIDATES, Grid, Settings
 from tangentlab.config.section import as_written
@@ -66,8 +67,12 @@ class Candidate:
     preference: int = 0
 
     @property
+    def spec(self) -> MethodSpec:
+        return METHODS[self.method]
+
+    @property
     def module(self) -> ModuleType:
-        return METHODS[self.method].load()
+        return self.spec.load()
 
     @property
     def complexity(self) -> tuple[float, ...]:
@@ -95,11 +100,16 @@ def search_of(
     contenders = [
         (number, name, given)
         for number, recipe in enumerate(recipes)
-        for name, given in lineup.contenders(recipe, shapes[number])
+        for name, given in lineup.contenders(recipe, shapes[number].labelled)
     ]
+    if chooses and shapes[0].n_unlabelled:
+        # A sample's neighbours would be its own augmented copies.
+        plain = [number for number, recipe in enumerate(recipes) if not recipe.n_copies]
+        contenders += [(number, SEMI, {}) for number in plain or [0]]
     candidates, reasons = list[Candidate](), Counter[str]()
     for place, (number, name, given) in enumerate(contenders):
-        kept, left_out = _points(METHODS[name].load(), shapes[number], given, len(recipes))
+        shape = shapes[number] if METHODS[name].unlabelled else shapes[number].labelled
+        kept, left_out = _points(METHODS[name].load(), shape, given, len(recipes))
         reasons.update(left_out)
         shown = _differences(recipes[number], recipes) | ({"method": name} if chooses else {})
         candidates += [

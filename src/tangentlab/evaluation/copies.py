@@ -76,7 +76,7 @@ def _resaved(images: list[Sample], labels: Ints) -> Ints:
     firsts = joined(len(images), *np.array(same, dtype=np.intp).reshape(-1, 2).T)
     # Where most of a class is alike, it is a still scene taken many times.
     sizes = np.bincount(firsts)[firsts]
-    still = (sizes > 3) & (sizes > 2 / 3 * np.bincount(labels)[labels[firsts]])
+    still = (sizes > 3) & (sizes > 2 / 3 * np.bincount(labels + 1)[labels[firsts] + 1])
     return np.where(still, np.arange(len(images)), firsts)
 
 

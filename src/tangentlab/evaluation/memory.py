@@ -7,7 +7,6 @@ from pathlib import Path
 
 import psutil
 
-from tangentlab.catalogue.methods import METHODS
 from tangentlab.errors import InputError
 from tangentlab.evaluation.candidates import Candidate, Search
 from tangentlab.fitting import Shape
@@ -20,8 +19,9 @@ LIMITS = {"": ".{}/memory.max", "memory": "memory{}/memory.limit_in_bytes"}  # c
 
 def peak_bytes(candidate: Candidate, shape: Shape) -> float:
     method, settings = candidate.module, candidate.settings
+    shape = shape if candidate.spec.unlabelled else shape.labelled
     own = method.memory(shape, **settings) if hasattr(method, "memory") else 0
-    side = shape.n_samples if METHODS[candidate.method].dense else shape.rank
+    side = shape.n_samples if candidate.spec.dense else shape.rank
     pca = 8 * SQUARES * side**2 if "pca" in settings or "n_components" in settings else 0
     return PYTHON + 8 * COPIES_OF_SAMPLES * shape.n_samples * shape.n_features + max(own, pca)
 

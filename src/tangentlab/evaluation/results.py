@@ -20,6 +20,7 @@ class Outcome:
     """One split. scores: plain and balanced, as fractions. grid: the same for each candidate.
 
     predicted, rank: for each test sample, the class it was given and the place of its true one.
+    labels_alone: `scores` of the same entry without the split's unlabelled samples, if it has any.
     In an open set, the `strangeness` of the test samples and of the unknown classes' samples is
     set against `threshold`; what stays below is accepted.
     """
@@ -35,6 +36,7 @@ class Outcome:
     threshold: float | None = None
     strangeness: Array | None = None
     unknown_strangeness: Array | None = None
+    labels_alone: Array | None = None
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,13 @@ class Result:
         chosen, _ = Counter(outcome.chosen for outcome in self.outcomes).most_common(1)[0]
         scores = 100 * np.array([outcome.scores for outcome in self.outcomes])
         return Selection("validated", scores, self.search.candidates[chosen].params)
+
+    @property
+    def labels_alone(self) -> Selection | None:
+        """None unless every split has unlabelled samples, and the entry can do without them."""
+        scores = [o.labels_alone for o in self.outcomes if o.labels_alone is not None]
+        whole = len(scores) == len(self.outcomes)
+        return Selection("labels_alone", 100 * np.array(scores), {}) if whole else None
 
     @property
     def grid(self) -> Array:

@@ -24,38 +24,49 @@ class Split:
     """fold: for each training sample, the inner fold that holds it out.
 
     unknown: in an open set, the test samples of the classes that were kept out of training.
+    unlabelled: the samples that train besides, with no label or a hidden one.
+    barred: (inner fold, sample) for each of those that belongs with a sample held out there.
     """
 
     train: Ints
     test: Ints
     fold: Ints
     unknown: Ints = field(default_factory=lambda: np.arange(0))
+    unlabelled: Ints = field(default_factory=lambda: np.arange(0))
+    barred: Ints = field(default_factory=lambda: np.zeros((0, 2), np.intp))
 
     def inner(self) -> list[Part]:
-        """Training and held-out samples of each inner fold."""
+        """Labelled training samples and held-out samples of each inner fold."""
         return [
             (self.train[self.fold != number], self.train[self.fold == number])
             for number in range(self.fold.max() + 1)
         ]
+
+    def unlabelled_in(self, number: int) -> Ints:
+        """The unlabelled samples that train in this inner fold."""
+        return np.setdiff1d(self.unlabelled, self.barred[self.barred[:, 0] == number, 1])
 
 
 class Splitter:
     """Makes the splits of one data set. Without labels, all samples count as one class.
 
     It draws units: samples or, where some belong together, whole groups and sets of copies. A class
-    with a single unit cannot be held out, so that one always trains.
+    with a single unit cannot be held out, so that one always trains. Only labelled samples are
+    drawn. The others train wherever no sample that they belong with is held out.
     """
 
     def __init__(self, index: Index, rule: SplitRule, identities: Ints | None = None) -> None:
-        self.index, self.rule, self._all = index, rule, np.arange(len(index))
+        self.index, self.rule = index, rule
         self.classes, self.labels = index.encoded_labels()
-        self._units = encode(index.groups)[1] if index.groups else self._all
+        if rule.labelled_per_class and not index.labels:
+            raise InputError("labelled_per_class hides labels, and there are none. Remove it.")
+        self._all, self._blank = np.flatnonzero(self.labels >= 0), np.flatnonzero(self.labels < 0)
+        self._units = encode(index.groups)[1] if index.groups else np.arange(len(index))
+        self._kin = self._units if identities is None else units_of(self._units, identities)
         self._unit, self._remedy = ("groups", "`group: none`") if index.groups else ("samples", "")
-        if identities is not None and rule.copies == "together":
-            units = units_of(self._units, identities)
-            if units.max() < self._units.max():
-                self._units, self._remedy = units, self._remedy or "split.copies: apart"
-                self._unit += " that are not copies of one another"
+        if rule.copies == "together" and self._kin.max() < self._units.max():
+            self._units, self._remedy = self._kin, self._remedy or "split.copies: apart"
+            self._unit += " that are not copies of one another"
         self._together = bool(self._remedy)
 
     def splits(
@@ -66,26 +77,34 @@ class Splitter:
         unknown_classes: in an open set, the share of the classes that is kept out of training.
         """
         rule = self.rule
+        if rule.none:
+            return []
         if files:
             parts = [read_split(Path(path), len(self.index)) for path in files]
         elif rule.test:
-            parts = [(self._all[:n_own], self._all[n_own:])]
+            parts = [(np.arange(n_own), np.arange(n_own, len(self.index)))]
         elif rule.column:
             parts = [split_by_column(self.index, rule.column)]
         elif rule.folds:
             parts = list(self._by_folds(rule.folds))
         else:
             parts = [self._at_random(repeat) for repeat in range(rule.n_repeats)]
-        parts = [self._checked(*part) for part in parts]
-        if unknown_classes:
-            return [self._open(*part, unknown_classes, n) for n, part in enumerate(parts)]
-        return [self._with_inner_folds(*part) for part in parts]
+        splits = []
+        for number, (train, held) in enumerate(parts):
+            train, test = self._checked(self._labelled(train), self._labelled(held))
+            unknown = test[:0]
+            if unknown_classes:
+                train, test, unknown = self._open(train, test, unknown_classes, number)
+            split = self._training(train, held, self._random(3, number))
+            splits.append(replace(split, test=test, unknown=unknown))
+        return splits
 
     def final(self, n_own: int) -> Split:
         """For the model to keep: all samples, but for those that the data marks as tests."""
         column = self.rule.column
-        train = split_by_column(self.index, column)[0] if column else self._all[:n_own]
-        return self._with_inner_folds(train, self._all[:0])
+        own = np.arange(n_own), np.arange(n_own, len(self.index))
+        train, held = split_by_column(self.index, column) if column else own
+        return self._training(self._labelled(train), held, self._random(4))
 
     def units_per_class(self, rows: Ints | None = None) -> Ints:
         rows = self._all if rows is None else rows
@@ -98,11 +117,35 @@ class Splitter:
         sizes = np.sort(sizes[sizes > 1])
         return min(DEFAULT_FOLDS, int(sizes[(len(sizes) - 1) // 2])) if len(sizes) else 1
 
+    def _labelled(self, rows: Ints) -> Ints:
+        return rows[self.labels[rows] >= 0]
+
+    def _training(self, train: Ints, held: Ints, random: np.random.Generator) -> Split:
+        """The training side of a split that keeps the samples `held` out."""
+        unlabelled = self._blank
+        if count := self.rule.labelled_per_class:
+            order = train if self.rule.in_order else random.permutation(train)
+            shown = self._first_of_each_class(order, np.full(len(self.classes), count))
+            train, unlabelled = np.sort(shown), np.union1d(unlabelled, np.setdiff1d(train, shown))
+        unlabelled, fold = np.setdiff1d(unlabelled, self._kin_of(held)), self._inner_folds(train)
+        barred = [
+            (number, row)
+            for number in range(fold.max() + 1 if len(unlabelled) else 0)
+            for row in np.intersect1d(unlabelled, self._kin_of(train[fold == number]))
+        ]
+        pairs = np.array(barred, dtype=np.intp).reshape(-1, 2)
+        return Split(train, train[:0], fold, unlabelled=unlabelled, barred=pairs)
+
+    def _kin_of(self, rows: Ints) -> Ints:
+        """These samples, the rest of their groups, and their copies."""
+        return np.flatnonzero(np.isin(self._kin, self._kin[rows]))
+
     def _testable(self, rows: Ints) -> Ints:
         lone = self.units_per_class(rows)[self.labels[rows]] == 1
         return rows[~np.isin(self._units[rows], self._units[rows[lone]])]
 
-    def _open(self, train: Ints, test: Ints, share: float, number: int) -> Split:
+    def _open(self, train: Ints, test: Ints, share: float, number: int) -> tuple[Ints, ...]:
+        """The training and test samples of the known classes, and the others' test samples."""
         classes = self._random(2, number).permutation(np.unique(self.labels[train]))
         known = classes[max(1, round(share * len(classes))) :]
         tested = np.isin(self.labels[test], known)
@@ -111,15 +154,14 @@ class Splitter:
                 "open_set needs three classes in training, and test samples of known and of "
                 "unknown classes. Add classes, or change unknown_classes."
             )
-        split = self._with_inner_folds(train[np.isin(self.labels[train], known)], test[tested])
-        return replace(split, unknown=test[~tested])
+        return train[np.isin(self.labels[train], known)], test[tested], test[~tested]
 
-    def _with_inner_folds(self, train: Ints, test: Ints) -> Split:
+    def _inner_folds(self, train: Ints) -> Ints:
         fold, free = np.full(len(train), ALWAYS_TRAINS), self._testable(train)
         if (usual := self.usual_folds(train)) > 1:
             count = min(self.rule.inner_folds or usual, self.units_per_class(free).max())
             fold[np.isin(train, free)] = self._folds(free, count, self._random(1))
-        return Split(train, test, fold)
+        return fold
 
     def _random(self, *stream: int) -> np.random.Generator:
         return np.random.default_rng([self.rule.seed, *stream])
@@ -128,7 +170,7 @@ class Splitter:
         other = f", or give {self._remedy}" if self._remedy else ""
         return InputError(
             f"{setting} needs at least {least} {self._unit} {who}. "
-            f"Use a smaller value, add samples{other}."
+            f"Use a smaller value, add samples{other}. `split: none` trains without a test."
         )
 
     def _folds(self, rows: Ints, count: int, random: np.random.Generator) -> Ints:
@@ -155,11 +197,15 @@ class Splitter:
             raise self._too_few(f"folds={count}", count, "in classes that have two or more")
         for repeat in range(self.rule.n_repeats):
             fold = np.full(len(self._all), ALWAYS_TRAINS)
-            fold[free] = self._folds(free, count, self._random(0, repeat))
+            fold[np.isin(self._all, free)] = self._folds(free, count, self._random(0, repeat))
             yield from ((self._all[fold != n], self._all[fold == n]) for n in range(count))
 
     def _at_random(self, repeat: int) -> Part:
-        rule, sizes, random = self.rule, np.bincount(self.labels), self._random(0, repeat)
+        rule, sizes, random = (
+            self.rule,
+            np.bincount(self.labels[self._all]),
+            self._random(0, repeat),
+        )
         lone = self.units_per_class() == 1
         if lone.all():
             raise self._too_few("a split", 2, "in some class")
@@ -171,7 +217,7 @@ class Splitter:
             quotas = np.clip(wanted, 1, np.maximum(sizes - 1, 1))
 
         shuffled = np.arange if rule.in_order else random.permutation
-        order = shuffled(len(self.labels))
+        order = self._all[shuffled(len(self._all))]
         if self._together:
             taken = self._units_filling(quotas, shuffled(self._units.max() + 1))[self._units[order]]
             train, test = order[taken], order[~taken]
@@ -207,7 +253,7 @@ class Splitter:
         taken = np.ones(len(units), dtype=bool)
         taken[self._units[self._testable(self._all)]] = False
         for unit in sorted(order, key=lambda unit: not taken[unit]):
-            labels = self.labels[units[unit]]
+            labels = self.labels[self._labelled(units[unit])]
             if taken[unit] or ((missing[labels] > 0).any() and (left[labels] > 1).all()):
                 taken[unit] = True
                 np.subtract.at(missing, labels, 1)

@@ -47,9 +47,11 @@ def sweep(fold: Fold, held: Ints, candidates: Sequence[Candidate]) -> Sweep:
     def runs(numbers: Sequence[int], key: Callable[[Candidate], Any]) -> list[list[int]]:
         return [list(run) for _, run in groupby(numbers, lambda number: key(candidates[number]))]
 
-    for of_recipe in runs(range(len(candidates)), lambda c: c.recipe):
+    for of_recipe in runs(
+        range(len(candidates)), lambda c: (c.recipe, len(fold.seen_by(c).unlabelled))
+    ):
         recipe = candidates[of_recipe[0]].recipe
-        steps, training = fold.training(recipe)
+        steps, training = fold.seen_by(candidates[of_recipe[0]]).training(recipe)
         queries = Recogniser().after(*steps).transform(fold.features.rows(recipe, held))
         judge = _judge(fold, held, queries)
         for of_pca in runs(

@@ -30,7 +30,7 @@ def method_step(method: ModuleType, reduced: Training, settings: Settings) -> Re
 def matching_step(fitted: Recogniser, reduced: Training, settings: Settings) -> Recogniser:
     if "metric" not in settings or reduced.labels is None:
         return fitted
-    gallery, labels = fitted.transform(reduced.samples), reduced.labels
+    gallery, labels = reduced.gallery(fitted.transform(reduced.samples))
     if settings.get("match") == "mean":
         gallery, labels = class_means(gallery, labels), np.unique(labels)
     return Recogniser(fitted.steps, Nearest(gallery, labels, settings["metric"]))

@@ -1,7 +1,7 @@
 """A training set, with the work that the candidates of a grid share."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -28,6 +28,15 @@ class Shape:
         return len(self.class_sizes)
 
     @property
+    def n_unlabelled(self) -> int:
+        return self.n_samples - sum(self.class_sizes) if self.class_sizes else 0
+
+    @property
+    def labelled(self) -> "Shape":
+        """Without the unlabelled samples."""
+        return replace(self, n_samples=self.n_samples - self.n_unlabelled)
+
+    @property
     def rank(self) -> int:
         """The most directions in which the samples can vary."""
         return min(self.n_samples - 1, self.n_features)
@@ -35,7 +44,7 @@ class Shape:
 
 @dataclass(eq=False)
 class Training:
-    """Samples, and their classes numbered from 0 without gaps.
+    """Samples, and their classes numbered from 0 without gaps; −1 marks a sample that has none.
 
     `eigenpairs` and `graph` are computed when first needed, unless a stage has stored them;
     `reduced_graphs` holds the stored graphs of the PCA coordinates, by their `graph_name`.
@@ -54,7 +63,7 @@ class Training:
 
     @property
     def shape(self) -> Shape:
-        sizes = () if self.labels is None else tuple(np.bincount(self.labels).tolist())
+        sizes = () if self.labels is None else tuple(np.bincount(self.labels + 1)[1:].tolist())
         return Shape(len(self.samples), self.samples.shape[1], sizes, self.image)
 
     @property
@@ -63,6 +72,15 @@ class Training:
         if self.labels is None:
             raise InputError("this method needs labels, and the data has none. Give labels.")
         return self.labels
+
+    @property
+    def unlabelled(self) -> Ints:
+        return np.flatnonzero(self.classes < 0)
+
+    def gallery(self, rows: Array) -> tuple[Array, Ints]:
+        """Of a row for each sample, those of the labelled ones; and their labels."""
+        known = self.classes >= 0
+        return (rows, self.classes) if known.all() else (rows[known], self.classes[known])
 
     def shared(self, work: Callable[..., T], *args: Hashable) -> T:
         """`work(self, *args)`, kept until `work` is asked for with other arguments."""

@@ -9,7 +9,8 @@ check(shape, **settings), optional
 memory(shape, **settings), optional
     Peak bytes beyond the samples, where that is much.
 fit(training, **settings)
-    Returns an Embedding, a Classifier, or a Recogniser that holds both.
+    Returns an Embedding, a Classifier, or a Recogniser that holds both. Only a method that is
+    declared with `unlabelled` meets the label −1.
 
 Three settings never reach `fit`: `pca` reduces the training set before it, `search` says how
 that set finds neighbours, and `metric` matches the embedded samples after it.

@@ -12,8 +12,9 @@ import numpy as np
 from tangentlab.catalogue.methods import METHODS
 from tangentlab.data.dataset import Samples
 from tangentlab.evaluation.candidates import Candidate
+from tangentlab.evaluation.few_labels import choose
 from tangentlab.evaluation.folds import Fold
-from tangentlab.evaluation.selection import InnerFolds, fit_best, validate
+from tangentlab.evaluation.selection import InnerFolds, fit_best
 from tangentlab.evaluation.sweep import NUMERICAL_FAILURES, finite
 from tangentlab.fitting import Recogniser
 from tangentlab.model.calibration import Calibration
@@ -42,7 +43,7 @@ def train(
     false_accept_rate: float | None = None,
 ) -> Kept:
     """classes: the names of the labels that the fold's features have. samples: before any step."""
-    validation = validate(inner, candidates)
+    validation = choose(fold, inner, candidates)
     started = time.perf_counter()
     fitted = fit_best(fold, candidates, validation, false_accept_rate)
     seconds, chosen = time.perf_counter() - started, candidates[fitted.chosen]
@@ -76,7 +77,8 @@ def _calibration(
         if len(truth) < wanted / 2 and len(fold.classes) == len(classes):
             held = held[:: -(-len(held) // wanted)]
             with suppress(*NUMERICAL_FAILURES):
-                own, rows = fold.fit(chosen)[0], partial(fold.features.rows, chosen.recipe)
+                own, _ = fold.thinned(5 * CALIBRATED_SAMPLES).fit(chosen)
+                rows = partial(fold.features.rows, chosen.recipe)
                 shared = rows(fold.train[:: -(-len(fold.train) // SCALE_SAMPLES)])
                 sizes = [each.distances(shared).mean() or 1.0 for each in (final, own)]
                 distances.append(finite(own.distances(rows(held)) * sizes[0] / sizes[1]))

@@ -27,10 +27,10 @@ def _answer(results: Path, experiment: str, verdict: Any) -> Iterator[str]:
     rows = [("method", verdict["measure"], "gap", ""), *(r.values() for r in verdict["rows"])]
     columns = list(zip(*rows, strict=True))[: 4 if rows[2:] else 2]
     widths = [max(map(len, column)) for column in columns]
-    for row in zip(*columns, strict=True):
+    for row in zip(*columns, strict=True) if rows[1:] else ():
         cells = zip(row, "<>><", widths, strict=False)
         yield "".join(f"  {cell:{side}{width}}" for cell, side, width in cells).rstrip()
-    yield ""
+    yield from [""] * bool(rows[1:])
     yield from (f"Caution: {caution}" for caution in verdict["cautions"])
     if verdict["model"]:
         yield f"Best model: {results / experiment / 'models' / verdict['model']}.h5"

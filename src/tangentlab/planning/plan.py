@@ -116,7 +116,7 @@ class Plan:
         """The chain from `pca` to `evaluate`, for one batch of splits."""
         splits, label = {"splits": batch}, f"from {batch[0] + 1}"
         for stage in METHODS[entry.method].stages:
-            settings = _pca_settings(entry.grid) if stage == "pca" else _graph_settings(entry.grid)
+            settings = _pca_settings(entry.grid) if stage == "pca" else _graph_settings(entry)
             job = self._add(stage, where, settings | splits, inputs, label)
             job.hints["inner"] = job.hints.get("inner") or _has_a_choice(entry)
             inputs = [*inputs, job]
@@ -141,13 +141,16 @@ def _pca_settings(grid: Grid) -> dict[str, Any]:
     return {"size": max([SHARED_PCA, *counts])}
 
 
-def _graph_settings(grid: Grid) -> dict[str, Any]:
+def _graph_settings(entry: Entry) -> dict[str, Any]:
     """As little of the grid as the graphs depend on, so that they are shared and rarely rerun."""
+    grid = entry.grid
     kept = {name: grid.get(name, []) for name in ("pca", "search")}
     kept["n_neighbors"] = sorted(grid.get("n_neighbors", []))[-1:]
     if not (kept["n_neighbors"] and kept["pca"]) or "auto" in kept["pca"]:
         kept["n_components"] = grid.get("n_components", [])  # from which their defaults follow
-    return {"grid": {name: values for name, values in kept.items() if values}}
+    own = METHODS[entry.method].sparse and "n_components" in kept
+    given = {name: values for name, values in kept.items() if values}
+    return {"grid": given, "method": entry.method if own else None}
 
 
 def _has_a_choice(entry: Entry) -> bool:

@@ -11,7 +11,7 @@ from tangentlab.planning.plan import Plan
 # Which of these the report draws depends on the results. It checks again before it writes.
 FIGURES = (
     "scores published splits dimension best-k data rank open-set recall confusions samples basis "
-    "misclassified"
+    "misclassified proposed"
 )
 
 
@@ -48,6 +48,7 @@ def require_room(plan: Plan) -> None:
 def left_over(plan: Plan) -> list[str]:
     """Products of methods, and the folders of experiments, that are no longer configured."""
     planned, found = {*makers(plan), *_figures(plan)}, dict[str, None]()
+    planned |= {plan.results / name / "proposed.csv" for name in plan.config.experiments}
     for path in Ledger(plan.results).products():
         experiment = path.relative_to(plan.results).parts[0]
         if path in planned:

@@ -67,6 +67,8 @@ def _companions(source: Source, folder: DataFolder, path: Path) -> dict[str, Pat
         )
 
     found = {}
+    if source.corrections:
+        found["corrections"] = find(source.corrections)
     if source.eyes:
         found["eyes"] = find(source.eyes)
         if source.obtain and not found["eyes"].exists():

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tangentlab.catalogue.methods import METHODS, SEMI
 from tangentlab.catalogue.values import Settings
 from tangentlab.config.experiment import Experiment, Published
 from tangentlab.config.source import Source
@@ -20,6 +21,7 @@ from tangentlab.model.trained import Model
 from tangentlab.numerics import Array, Ints, Linear
 from tangentlab.prepare.recipe import Recipe
 from tangentlab.report.findings import dominant_samples
+from tangentlab.report.proposals import Proposals
 
 BASIS_IMAGES = 8
 
@@ -39,6 +41,7 @@ class Trained:
     basis: Array | None = None
     plane: Array | None = None
     dominant: Sequence[int] = ()
+    proposals: Proposals | None = None
 
     @classmethod
     def of(cls, model: Model, seconds: float, embedding: Array | None) -> "Trained":
@@ -66,6 +69,7 @@ class ExperimentResults:
     """settings: its part of the configuration. index: the samples of `datasets`, end to end.
 
     read: fetches some samples by row. identities: a number for each, which its copies share.
+    splits, results: empty where nothing was measured.
     """
 
     name: str
@@ -84,7 +88,7 @@ class ExperimentResults:
 
     @cached_property
     def _encoded(self) -> tuple[list[str], Ints]:
-        return encode(self.index.labels or [])
+        return self.index.encoded_labels() if self.labelled else encode([])
 
     @property
     def classes(self) -> list[str]:
@@ -111,7 +115,7 @@ class ExperimentResults:
 
     @cached_property
     def by_balanced(self) -> bool:
-        return self.labelled and ranks_by_balanced(self.labels, self.splits)
+        return self.labelled and bool(self.splits) and ranks_by_balanced(self.labels, self.splits)
 
     def leading(self, result: Result) -> Selection:
         """The validated scores that rank the methods."""
@@ -124,6 +128,21 @@ class ExperimentResults:
     @cached_property
     def ranked(self) -> list[Result]:
         return sorted(self.results, key=lambda result: -round(self.leading(result).mean, 9))
+
+    @cached_property
+    def proposer(self) -> str | None:
+        """The best entry with a model that proposes classes; with nothing measured, `auto`."""
+
+        def place(name: str) -> tuple[int, bool]:
+            method, ranked = self.settings.methods[name].method, [r.name for r in self.ranked]
+            return ranked.index(name) if ranked else not METHODS[method].chooses, method != SEMI
+
+        able = (name for name, trained in self.trained.items() if trained.proposals)
+        return min(able, key=place, default=None)
+
+    @property
+    def proposals(self) -> Proposals | None:
+        return self.trained[self.proposer].proposals if self.proposer else None
 
     @property
     def unequal_classes(self) -> bool:

@@ -42,6 +42,8 @@ def draw(experiment: ExperimentResults, looks: Looks) -> Figures:
 
 
 def _charts(experiment: ExperimentResults, looks: Looks) -> Iterator[tuple[str, Figure | None]]:
+    if not experiment.splits:
+        return
     yield "scores", charts.scores(experiment, looks)
     yield "published", charts.beside_published(experiment, looks)
     yield "splits", charts.by_split(experiment, looks)
@@ -61,6 +63,8 @@ def _charts(experiment: ExperimentResults, looks: Looks) -> Iterator[tuple[str, 
 def _sheets(experiment: ExperimentResults) -> Iterator[tuple[str, Sheet]]:
     if experiment.shows_images:
         yield "samples", sheets.samples(experiment)
+        yield "proposed", sheets.proposed(experiment)
+    if experiment.shows_images and experiment.splits:
         yield "basis", sheets.bases(experiment)
         yield "misclassified", sheets.missed(experiment)
         for result in experiment.results:

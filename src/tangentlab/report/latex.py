@@ -44,10 +44,14 @@ def table(experiment: ExperimentResults) -> str:
             words.score(experiment, row) + words.dimension(row.params) if row else ""
             for row in (result.best_on_test for result in results)
         ],
+        "Labels alone": [words.labels_alone(experiment, result) for result in results],
         "Published": [
             words.published(published[r.name]) if r.name in published else "" for r in results
         ],
     }
+    if not results:
+        names = list(experiment.settings.methods)
+        columns = {"Method": names, f"Validated {experiment.measure}": ["unknown"] * len(names)}
     filled = [[title, *cells] for title, cells in columns.items() if any(cells)]
     head, *body = (" & ".join(map(escape, row)) + r" \\" for row in zip(*filled, strict=True))
     begin = r"\begin{tabular}{l" + "r" * (len(filled) - 1) + "}"

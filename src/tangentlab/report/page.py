@@ -12,6 +12,7 @@ from tangentlab.config.section import as_written
 from tangentlab.report import charts, findings, mistakes, words
 from tangentlab.report.content import ExperimentResults
 from tangentlab.report.figures import Figures, tile_address
+from tangentlab.report.proposals import SHOWN
 from tangentlab.report.style import Looks
 from tangentlab.report.verdict import Verdict
 
@@ -34,6 +35,7 @@ def render(
         findings=findings,
         mistakes=mistakes,
         words=words,
+        shown_proposals=SHOWN,
         looks=looks,
         tile_address=tile_address,
         configuration=_configuration,

@@ -21,7 +21,7 @@ def _some(rows: Ints) -> Ints:
 
 def _colours(experiment: ExperimentResults, rows: Ints) -> dict[str, object]:
     if experiment.labelled:
-        palette = np.array([*CLASS_COLOURS, "#d5d9de"])
+        palette = np.array([*CLASS_COLOURS, "#d5d9de"])  # the last is also that of the label −1
         return {"c": palette[np.minimum(experiment.labels[rows], len(CLASS_COLOURS))].tolist()}
     if "colour" in experiment.index.extra:
         return {"c": np.array(experiment.index.extra["colour"])[rows], "cmap": "viridis"}

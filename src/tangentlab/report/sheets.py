@@ -50,7 +50,7 @@ def samples(experiment: ExperimentResults) -> Sheet:
         rows = spread(np.arange(len(experiment.index)), ROW)
         return [Strip("Samples", _tiles(experiment.read(rows)))]
     own = spread(np.flatnonzero(experiment.labels == 0), ROW)
-    firsts = np.unique(experiment.labels, return_index=True)[1][:ROW]
+    firsts = np.unique(experiment.labels, return_index=True)[1][-len(experiment.classes) :][:ROW]
     return [
         Strip(f"Class {experiment.classes[0]}", _tiles(experiment.read(own))),
         Strip("One of each class", _tiles(experiment.read(firsts)), experiment.classes[:ROW]),
@@ -69,6 +69,12 @@ def missed(experiment: ExperimentResults) -> Sheet:
     captions = [f"{names[labels[miss.row]]} → {names[miss.taken_for]}" for miss in worst]
     tiles = _tiles(experiment.read([miss.row for miss in worst]))
     return [Strip(experiment.ranked[0].name, tiles, captions)]
+
+
+def proposed(experiment: ExperimentResults) -> Sheet:
+    if not (found := experiment.proposals):
+        return []
+    return [Strip("Least sure", _tiles(experiment.read(found.rows[:ROW])), found.classes[:ROW])]
 
 
 def reconstructions(experiment: ExperimentResults, result: Result) -> Sheet:

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 
 import numpy as np
 
+from tangentlab.catalogue.methods import METHODS
 from tangentlab.errors import first_few
 from tangentlab.evaluation.results import chance_levels
 from tangentlab.report import words
@@ -36,6 +37,8 @@ class Verdict:
 
     @classmethod
     def of(cls, experiment: ExperimentResults) -> "Verdict":
+        if not experiment.splits:
+            return cls(*_unmeasured(experiment), experiment.measure, [], [])
         first, *others = experiment.ranked
         gaps = {other.name: compare(experiment, first, other) for other in others}
         chance = against_chance(experiment, first) if experiment.labelled else None
@@ -48,10 +51,32 @@ class Verdict:
             rows.append(Row(other.name, score, behind, evidence))
         return cls(
             _headline(experiment, gaps, chance),
-            " ".join(_trust(experiment, gaps, chance)),
+            " ".join([*_trust(experiment, gaps, chance), *_unlabelled(experiment)]),
             experiment.leading_measure,
             rows,
             [*_class_cautions(experiment), *_other_cautions(experiment)],
+        )
+
+
+def _unmeasured(experiment: ExperimentResults) -> tuple[str, str]:
+    names = list(experiment.settings.methods)
+    what = "accuracy" if experiment.labelled else "trustworthiness"
+    headline = f"Trained {words.listed(names)}. The {what} is unknown, since nothing was tested."
+    needs = "label two or more samples of each class, and " if experiment.labelled else ""
+    advice = f"To measure it, {needs}give split: {{folds: 2}}."
+    return headline, " ".join([advice, *_unlabelled(experiment)])
+
+
+def _unlabelled(experiment: ExperimentResults) -> Iterator[str]:
+    for first in experiment.ranked[:1]:
+        alone = words.labels_alone(experiment, first).partition(" ")[0]
+        if alone and first.labels_alone and first.labels_alone.mean != first.validated.mean:
+            yield f"From the labels alone, {first.name} reaches {alone}%."
+    if found := experiment.proposals:
+        yield (
+            f"proposed.csv has the class that {experiment.proposer} gives to "
+            f"{words.counted(len(found.rows), 'unlabelled sample')}, the least sure first"
+            f"{'' if found.held_out else '; its probabilities are uncalibrated'}."
         )
 
 
@@ -148,7 +173,7 @@ def _class_cautions(experiment: ExperimentResults) -> Iterator[str]:
             f"method.{''.join(hints)}"
         )
     seen = labels[np.concatenate([experiment.tested, *(split.unknown for split in splits)])]
-    if names := [classes[label] for label in np.setdiff1d(labels, seen)]:
+    if names := [classes[label] for label in np.setdiff1d(labels[labels >= 0], seen)]:
         yield (
             f"Never tested, so the scores say nothing of {'them' if names[1:] else 'it'}: "
             f"{first_few(names)}. A class needs a sample or group to spare for a test part."
@@ -181,8 +206,11 @@ def _other_cautions(experiment: ExperimentResults) -> Iterator[str]:
     if named and (best := max(named, key=lambda name: round(named[name], 9))) != next(iter(named)):
         yield f"Once it may answer unknown, {best} rightly names the most: {named[best]:.2f}%."
     if bare := sum(split.fold.max() < 0 for split in splits):
+        unaided = ", and auto chose by the unlabelled samples" * any(
+            METHODS[r.method].chooses and len(splits[0].unlabelled) > 0 for r in experiment.results
+        )
         where = "" if bare == len(splits) else f" in {bare} of {len(splits)} splits"
         yield (
             f"No class has a sample to spare for inner folds{where}, "
-            "so the default settings were used."
+            f"so the default settings were used{unaided}."
         )

@@ -56,6 +56,12 @@ def second_score(experiment: ExperimentResults, result: Result) -> str:
     return experiment.score((row if experiment.by_balanced else row.balanced).mean)
 
 
+def labels_alone(experiment: ExperimentResults, result: Result) -> str:
+    """By the measure that ranks; empty where there is no such score."""
+    row = result.labels_alone
+    return score(experiment, row.balanced if experiment.by_balanced else row) if row else ""
+
+
 def dimension(params: Settings) -> str:
     return f" ({params['n_components']})" if params.get("n_components") else ""
 
@@ -73,11 +79,17 @@ def protocol(experiment: ExperimentResults) -> str:
         what += " ({} × {})".format(*image)
     if experiment.labelled:
         what += f" in {counted(len(experiment.classes), 'class', 'classes')}"
-    train, test = np.mean([(len(split.train), len(split.test)) for split in splits], axis=0)
+    if blank := np.count_nonzero(experiment.labels < 0):
+        what += f", {blank:,} of them unlabelled"
+    what = f"{' and '.join(source.name for source in experiment.datasets)}: {what}."
+    if not splits:
+        return f"{what} None is tested."
+    sizes = [(len(split.train), len(split.unlabelled), len(split.test)) for split in splits]
+    train, more, test = np.mean(sizes, axis=0)
+    besides = f" with labels, {more:,.0f} without," if more else ""
     about = "" if len({len(split.train) for split in splits}) == 1 else "about "
     return (
-        f"{' and '.join(source.name for source in experiment.datasets)}: {what}. "
-        f"{counted(len(splits), 'split')} of {about}{train:,.0f} for training "
+        f"{what} {counted(len(splits), 'split')} of {about}{train:,.0f} for training{besides} "
         f"and {test:,.0f} for testing."
     )
 

@@ -11,8 +11,8 @@ from tangentlab.errors import located
 from tangentlab.evaluation.candidates import lineup_of, search_of
 from tangentlab.evaluation.folds import shape_of
 from tangentlab.evaluation.memory import check_memory
+from tangentlab.evaluation.splits import Split
 from tangentlab.fitting import Shape
-from tangentlab.numerics import Ints
 from tangentlab.prepare.recipe import Recipe, recipes
 from tangentlab.stages.stored.datasets import StoredDataset
 from tangentlab.stages.stored.splits import FINAL, StoredSplits
@@ -26,10 +26,10 @@ def check_entries(
     """entries: by their place in the configuration."""
     data, splits = StoredDataset(datasets[0]), StoredSplits(split)
 
-    def shape(recipe: Recipe, train: Ints) -> Shape:
+    def shape(recipe: Recipe, part: Split) -> Shape:
         count = max(2, SAMPLE_VALUES // data.kind.n_values) if recipe.learns else 1
         rows = recipe.apply(data.samples(slice(count)))
-        return shape_of(recipe, rows, train, splits.labels)
+        return shape_of(recipe, rows, part, splits.labels)
 
     for where, entry in entries.items():
         with located(where):
@@ -37,6 +37,6 @@ def check_entries(
             found = recipes(
                 data.kind, entry.preprocess, lineup.outlines(data.kind, len(data.index))
             )
-            for train in splits.smallest, splits[FINAL].train:
-                shapes = [shape(recipe, train) for recipe in found]
+            for part in splits.smallest, splits[FINAL]:
+                shapes = [shape(recipe, part) for recipe in found]
                 check_memory(search_of(entry.method, entry.grid, found, shapes), shapes, memory_gb)

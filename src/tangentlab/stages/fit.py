@@ -4,7 +4,8 @@ from pathlib import Path
 
 from tangentlab.catalogue.methods import METHODS
 from tangentlab.config.experiment import Entry
-from tangentlab.evaluation.selection import fit_best, validate
+from tangentlab.evaluation.few_labels import choose
+from tangentlab.evaluation.selection import fit_best
 from tangentlab.model import hdf5, parts
 from tangentlab.progress import tracked
 from tangentlab.stages.job import RunningJob
@@ -22,8 +23,9 @@ def run(
     candidates = folds.search(entry, job.memory_gb).candidates
     with job.create() as file:
         for name in tracked(splits, len(splits), "splits"):
-            validation = validate(folds.inner(name), candidates)
-            fitted = fit_best(folds.outer(name), candidates, validation, false_accept_rate)
+            fold = folds.outer(name)
+            validation = choose(fold, folds.inner(name), candidates)
+            fitted = fit_best(fold, candidates, validation, false_accept_rate)
             group = file.create_group(str(name))
             group["chosen"], group["inner_scores"] = fitted.chosen, validation.scores
             hdf5.put_json(group, "failures", validation.failures)

@@ -6,16 +6,29 @@ from pathlib import Path
 
 import numpy as np
 
+from tangentlab.catalogue.methods import METHODS
 from tangentlab.catalogue.values import Grid
 from tangentlab.evaluation.sweep import NUMERICAL_FAILURES
 from tangentlab.fitting import graph_grid
+from tangentlab.fitting.grids import grid_of
 from tangentlab.stages.job import RunningJob
 from tangentlab.stages.stored.folds import StoredFolds
 
 
-def run(job: RunningJob, grid: Grid, splits: list[int], inner: bool, **inputs: list[Path]) -> None:
+def run(
+    job: RunningJob,
+    grid: Grid,
+    method: str | None,
+    splits: list[int],
+    inner: bool,
+    **inputs: list[Path],
+) -> None:
+    """method: the one whose defaults fill in the grid, if it has its own."""
     folds = StoredFolds(**inputs)
-    grids = [graph_grid(shape, grid) for shape in folds.shapes()]
+    grids = [
+        grid_of(METHODS[method].load(), shape, grid) if method else graph_grid(shape, grid)
+        for shape in folds.shapes()
+    ]
     with job.create() as file:
         for path, recipe, training in folds.training_sets(splits, inner):
             count = len(training.samples)

@@ -1,7 +1,7 @@
 """Gather every experiment's results, and write the page, the figures and the tables."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ from tangentlab.model.file import load
 from tangentlab.numerics import Ints
 from tangentlab.report.content import ExperimentResults, ShownDataset, Trained
 from tangentlab.report.products import write
+from tangentlab.report.proposals import Proposals
 from tangentlab.report.verdict import Verdict
 from tangentlab.stages.job import RunningJob
 from tangentlab.stages.stored.datasets import StoredDataset, joint_index
@@ -37,7 +38,7 @@ def run(
         splits = StoredSplits(next(files["split"]))
         shown = zip(experiment.datasets, stored, strict=True)
         with hdf5.read(next(files["summaries"])) as summary:
-            entries = enumerate(experiment.methods.items())
+            entries = enumerate(experiment.methods.items() if experiment.split.n_splits else ())
             found = [read_result(title, e.method, summary[str(n)]) for n, (title, e) in entries]
         return ExperimentResults(
             name=name,
@@ -61,7 +62,8 @@ def run(
 def _verdict(experiment: ExperimentResults) -> Any:
     """For the end of a run, with the best of the methods that have a model file."""
     entries = experiment.settings.methods
-    kept = (r.name for r in experiment.ranked if METHODS[entries[r.name].method].kept)
+    names = [result.name for result in experiment.ranked] or [experiment.proposer, *entries]
+    kept = (name for name in names if name and METHODS[entries[name].method].kept)
     return asdict(Verdict.of(experiment)) | {"model": next(kept, None)}
 
 
@@ -71,7 +73,11 @@ def _trained(job: RunningJob, path: Path) -> Trained:
             return Trained(hdf5.get_json(file, "params"), float(file.attrs["seconds"]))
         embedding = file["embedding"][()] if "embedding" in file else None
         model = load(job.results / file.attrs["model"])
-        return Trained.of(model, float(file.attrs["seconds"]), embedding)
+        trained = Trained.of(model, float(file.attrs["seconds"]), embedding)
+        if "unlabelled" not in file:
+            return trained
+        proposals = Proposals.of(model, file["unlabelled"][()], file["distances"][()])
+        return replace(trained, proposals=proposals)
 
 
 def _read(datasets: list[StoredDataset], rows: Sequence[int] | Ints) -> list[NDArray[Any]]:

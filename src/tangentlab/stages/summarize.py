@@ -7,7 +7,7 @@ import h5py
 import numpy as np
 
 from tangentlab.csv_output import write_csv
-from tangentlab.data.dataset import Index, encode
+from tangentlab.data.dataset import Index
 from tangentlab.evaluation.results import Result, as_json, chance_levels, ranks_by_balanced
 from tangentlab.evaluation.splits import Split
 from tangentlab.model import hdf5
@@ -21,7 +21,7 @@ SUMMARY = (
     "method selection accuracy_mean accuracy_std params balanced_accuracy_mean "
     "trustworthiness_mean splits candidates left_out failed "
     "false_accept_mean open_set_accuracy_mean "
-    "balanced_accuracy_std chance_accuracy chance_balanced_accuracy ranked_by"
+    "balanced_accuracy_std chance_accuracy chance_balanced_accuracy ranked_by labels_alone_mean"
 )
 PREDICTIONS = "method split sample label predicted"
 CHOICES = "method split params inner_score test_score"
@@ -32,7 +32,7 @@ def run(
     methods: dict[str, str],
     datasets: list[Path],
     split: list[Path],
-    evaluate: list[Path],
+    evaluate: Sequence[Path] = (),
 ) -> None:
     """evaluate: entry after entry, as many batches for each. They are gathered for the report."""
     index, each = joint_index(list(map(StoredDataset, datasets))), len(evaluate) // len(methods)
@@ -40,7 +40,7 @@ def run(
     splits = stored.numbered()
     with job.create() as file:
         results = []
-        for number, (name, method) in enumerate(methods.items()):
+        for number, (name, method) in enumerate(methods.items() if splits else ()):
             gathered = _gathered(evaluate[number * each :][:each], file.create_group(str(number)))
             results.append(read_result(name, method, gathered))
         summary, predictions, choices = job.products
@@ -62,7 +62,7 @@ def _gathered(batches: Sequence[Path], group: h5py.Group) -> h5py.Group:
 def _summary(
     results: Sequence[Result], labels: Ints | None, splits: Sequence[Split]
 ) -> Iterator[list[object]]:
-    if labels is not None:
+    if labels is not None and splits:
         chance = chance_levels(labels, splits).round(6).tolist()
         ranked_by = "balanced_accuracy" if ranks_by_balanced(labels, splits) else "accuracy"
     for result in results:
@@ -74,6 +74,8 @@ def _summary(
         ]
         for row in result.rows:
             mean, deviation, balanced = np.round([row.mean, row.deviation, row.balanced.mean], 6)
+            alone = result.labels_alone if row.name == "validated" else None
+            beside = round(alone.mean, 6) if alone else ""
             measured = result.open_set_rates if row.name == "validated" else None
             rates = np.round(measured, 6).tolist() if measured else ["", ""]
             if labels is not None:
@@ -82,7 +84,7 @@ def _summary(
             else:
                 figures = ["", "", as_json(row.params), "", round(mean / 100, 6)]
                 reading = ["", "", "", "trustworthiness"]
-            yield [result.name, row.name, *figures, *counts, *rates, *reading]
+            yield [result.name, row.name, *figures, *counts, *rates, *reading, beside]
 
 
 def _predictions(
@@ -90,7 +92,7 @@ def _predictions(
 ) -> Iterator[list[object]]:
     if index.labels is None:
         return
-    classes, _ = encode(index.labels)
+    classes, _ = index.encoded_labels()
     for result in results:
         for number, (outcome, split) in enumerate(zip(result.outcomes, splits, strict=True), 1):
             assert outcome.predicted is not None

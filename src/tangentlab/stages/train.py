@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import numpy as np
+
 from tangentlab.config.experiment import Entry
 from tangentlab.csv_output import write_csv
 from tangentlab.model import hdf5, parts
@@ -23,7 +25,7 @@ def run(
     stored = list(map(StoredDataset, datasets))
     folds, index = StoredFolds(**inputs), joint_index(stored)
     fold, inner, classes = folds.outer(FINAL), folds.inner(FINAL), folds.splits.classes
-    candidates = folds.search(entry, job.memory_gb, fold.train).candidates
+    candidates = folds.search(entry, job.memory_gb, folds.splits[FINAL]).candidates
     kept = train(
         entry.method, candidates, fold, inner, classes, stored[0].samples, false_accept_rate
     )
@@ -39,6 +41,10 @@ def run(
         hdf5.put_json(file, "params", model.params)
         if model_path:
             file.attrs["model"] = str(model_path.relative_to(job.results))
+        unlabelled = np.union1d(fold.unlabelled, np.flatnonzero(index.encoded_labels()[1] < 0))
+        if model_path and len(unlabelled):
+            distances = model.recogniser.distances(folds.features.of(kept.chosen.recipe))
+            file["unlabelled"], file["distances"] = unlabelled, distances[unlabelled]
         if table:
             embedding = model.recogniser.transform(folds.features.of(kept.chosen.recipe))
             parts.put(file, "embedding", embedding)

@@ -29,20 +29,23 @@ def read_dataset(source: Source, like: Kind | None = None) -> Dataset:
             ) from None
         require_distinct(dataset.index.ids)
         if like is None:
-            dataset = for_training(_labelled_only(dataset), source)
+            if source.corrections:
+                from tangentlab.data.read.corrections import corrected
+
+                dataset = replace(dataset, index=corrected(dataset.index, source.corrections))
+            dataset = for_training(_with_unlabelled_noted(dataset), source)
     return as_declared(dataset, source)
 
 
-def _labelled_only(dataset: Dataset) -> Dataset:
+def _with_unlabelled_noted(dataset: Dataset) -> Dataset:
     index = dataset.index
     if not index.labels or all(index.labels):
         return dataset
     if not any(index.labels):
         raise InputError("every label is missing. Fill them in, or give `labels: none`.")
     missing = [name for name, label in zip(index.ids, index.labels, strict=True) if not label]
-    note = f"Left out {len(missing)} sample(s) whose label is missing: {first_few(missing)}."
-    kept = [row for row, label in enumerate(index.labels) if label]
-    return replace(dataset, index=index.noting(note)).take(kept)
+    note = f"{len(missing)} sample(s) have no label, and only train: {first_few(missing, 3)}."
+    return replace(dataset, index=index.noting(note))
 
 
 def for_training(dataset: Dataset, source: Source) -> Dataset:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from tangentlab.config.source import Source
-from tangentlab.data.dataset import Dataset, encode, numbered
+from tangentlab.data.dataset import Dataset, numbered
 from tangentlab.data.kinds.table import Table
 from tangentlab.data.read.names import plain
 from tangentlab.errors import InputError, first_few
@@ -28,7 +28,9 @@ def without_label_copies(dataset: Dataset, source: Source) -> Dataset:
     if source.features or not index.labels:
         return dataset
     label = plain(str(source.label or index.found.get("label", "label")))
-    copies = _label_copies(rows, encode(index.labels)[1], names, label)
+    labels = index.encoded_labels()[1]
+    known = slice(None) if labels.min() >= 0 else labels >= 0
+    copies = _label_copies(rows[known], labels[known], names, label)
     if not copies or len(copies) == len(names):
         return dataset
     dropped, found = [names[at] for at in copies], dict(index.found)

@@ -63,7 +63,7 @@ def named_classes(index: Index, source: Source) -> list[int]:
     if index.labels is None:
         raise InputError("`classes` needs labels, and there are none. Give labels, or remove it.")
     kept = _matching(encode(index.labels)[0], source.classes, "classes", lambda name: [name])
-    return [row for row, label in enumerate(index.labels) if label in kept]
+    return [row for row, label in enumerate(index.labels) if label in kept or not label]
 
 
 def _matching(

@@ -54,7 +54,7 @@ def check(
 def within_classes(training: Training, k: int) -> Neighbourhoods:
     """Neighbours from a sample's own class. A small class has fewer, and a lone sample none."""
     by_count: dict[int, Neighbourhoods] = {}
-    for members in members_of(training.classes):
+    for members in members_of(training.classes + 1)[1:]:
         if count := min(k, len(members) - 1):
             found = nearest_others(training.samples[members], count)
             by_count.setdefault(count, []).append((members, members[found]))

@@ -30,7 +30,7 @@ def fit(training: Training, n_components: int) -> Recogniser:
     if training.labels is None:
         return Recogniser((projection,))
     gallery = projection.transform(training.samples)
-    return Recogniser((projection,), Nearest(gallery, training.labels, "euclidean"))
+    return Recogniser((projection,), Nearest(*training.gallery(gallery), "euclidean"))
 
 
 def _start(training: Training) -> tuple[Array, Array, Array]:

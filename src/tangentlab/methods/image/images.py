@@ -87,7 +87,8 @@ class NearestByColumns(Classifier):
 
 
 def matched_by_columns(
-    embedding: Embedding, gallery: Array, labels: Ints | None, n_columns: int
+    embedding: Embedding, gallery: Array, training: Training, n_columns: int
 ) -> Recogniser:
-    classifier = None if labels is None else NearestByColumns(gallery, labels, n_columns)
-    return Recogniser((embedding,), classifier)
+    if training.labels is None:
+        return Recogniser((embedding,))
+    return Recogniser((embedding,), NearestByColumns(*training.gallery(gallery), n_columns))

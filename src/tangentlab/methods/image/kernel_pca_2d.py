@@ -51,7 +51,7 @@ def fit(training: Training, n_components: int, gamma: float, landmarks: int) -> 
     kept = min(n_components, len(every.row_map.offset))
     embedding = RowWise(every.row_map.head(kept), every.height)
     columns = gallery[:, : kept * every.height]
-    return images.matched_by_columns(embedding, columns, training.labels, kept)
+    return images.matched_by_columns(embedding, columns, training, kept)
 
 
 def _components(

@@ -88,4 +88,4 @@ def _basis(training: Training, height: int, blocks: int, n_components: int) -> L
 
 
 def _mean_images(training: Training) -> Array:
-    return class_means(training.samples, training.classes)
+    return class_means(*training.gallery(training.samples))

@@ -21,7 +21,7 @@ def fit(training: Training, n_components: int) -> Recogniser:
     every = training.shared(_projection)
     projection = Sided(every.mean, every.right[:n_components])
     gallery = projection.transform(training.samples)
-    return images.matched_by_columns(projection, gallery, training.labels, n_components)
+    return images.matched_by_columns(projection, gallery, training, n_components)
 
 
 def _projection(training: Training) -> Sided:

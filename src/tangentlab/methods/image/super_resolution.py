@@ -72,8 +72,9 @@ def fit(
     coherent = Linear(axes.mean, to_low.T @ axes.components[:size])
     gallery = high @ to_high.T
     steps = shrink, coherent, kernels.interpolant(Centres(low @ to_low), gallery, gamma, ridge)
-    labels = training.labels
-    return Recogniser(steps, None if labels is None else Nearest(gallery, labels, "euclidean"))
+    if training.labels is None:
+        return Recogniser(steps)
+    return Recogniser(steps, Nearest(*training.gallery(gallery), "euclidean"))
 
 
 def _whitened(training: Training, n_components: int) -> tuple[Linear, Array]:

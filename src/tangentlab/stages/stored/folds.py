@@ -1,6 +1,7 @@
 """The files of `preprocess`, `split`, `pca` and `graph`, as the folds that they describe."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
@@ -10,9 +11,10 @@ import numpy as np
 from tangentlab.config.experiment import Entry
 from tangentlab.data.kinds import Kind
 from tangentlab.evaluation.candidates import Search, search_of
-from tangentlab.evaluation.folds import Features, Fold, shape_of
+from tangentlab.evaluation.folds import Features, Fold, folds_of, shape_of
 from tangentlab.evaluation.memory import check_memory
 from tangentlab.evaluation.selection import InnerFolds
+from tangentlab.evaluation.splits import Split
 from tangentlab.fitting import Shape, Training
 from tangentlab.model import hdf5, parts
 from tangentlab.numerics import Array, Ints
@@ -46,28 +48,29 @@ class StoredFolds:
         ascending, back = np.unique(rows, return_inverse=True)
         return self._file[f"copies/{recipe}"][ascending][back]
 
-    def shapes(self, train: Ints | None = None) -> list[Shape]:
+    def shapes(self, split: Split | None = None) -> list[Shape]:
         """For each recipe; by default those of the smallest training part."""
-        train, shapes = self.splits.smallest if train is None else train, []
+        split, shapes = split or self.splits.smallest, []
+        train = split.train
         for n, recipe in enumerate(self.features.recipes):
             rows = (
                 self.features.rows(n, train) if recipe.learns else self._file[f"features/{n}"][:1]
             )
-            shapes.append(shape_of(recipe, rows, train, self.splits.labels))
+            shapes.append(shape_of(recipe, rows, split, self.splits.labels))
         return shapes
 
-    def search(self, entry: Entry, memory_gb: float | None, train: Ints | None = None) -> Search:
-        shapes = self.shapes(train)
+    def search(self, entry: Entry, memory_gb: float | None, split: Split | None = None) -> Search:
+        shapes = self.shapes(split)
         search = search_of(entry.method, entry.grid, self.features.recipes, shapes)
         check_memory(search, shapes, memory_gb)
         return search
 
     def outer(self, name: int | str) -> Fold:
-        return self._fold(f"{name}/outer", self.splits[name].train)
+        return self._stored(f"{name}/outer", folds_of(self.features, self.splits[name])[0])
 
     def inner(self, name: int | str) -> InnerFolds:
-        found = enumerate(self.splits[name].inner())
-        return [(self._fold(f"{name}/{number}", train), held) for number, (train, held) in found]
+        found = enumerate(folds_of(self.features, self.splits[name])[1])
+        return [(self._stored(f"{name}/{number}", fold), held) for number, (fold, held) in found]
 
     def training_sets(self, splits: list[int], inner: bool) -> Iterator[tuple[str, int, Training]]:
         """Path, recipe and training set of every fold of these splits."""
@@ -77,8 +80,8 @@ class StoredFolds:
                 for part, fold in ({"outer": self.outer(name)} | others).items():
                     yield f"{name}/{part}/{recipe}", recipe, fold.training(recipe)[1]
 
-    def _fold(self, path: str, train: Ints) -> Fold:
-        return Fold(self.features, train, partial(self._restore, path))
+    def _stored(self, path: str, fold: Fold) -> Fold:
+        return replace(fold, restore=partial(self._restore, path))
 
     def _restore(self, path: str, recipe: int, training: Training) -> None:
         path = f"{path}/{recipe}"

@@ -16,7 +16,9 @@ def write_splits(
     file: h5py.File, splitter: Splitter, splits: list[Split], final: Split, identities: Ints
 ) -> None:
     file.attrs["count"] = len(splits)
-    file["smallest"], file["identities"] = min((s.train for s in splits), key=len), identities
+    file["identities"] = identities
+    sizes = {n: (len(s.train), len(s.unlabelled)) for n, s in enumerate(splits)}
+    file.attrs["smallest"] = str(min(sizes, key=sizes.__getitem__, default=FINAL))
     hdf5.put_json(file, "classes", splitter.classes)
     if splitter.index.labels:
         file["labels"] = splitter.labels
@@ -26,11 +28,11 @@ def write_splits(
 
 
 class StoredSplits:
-    """smallest: of the training parts. Its size sets the grid, so that all splits have the same."""
+    """smallest: in its training part, whose size sets the grid, so that all have the same."""
 
     def __init__(self, path: Path) -> None:
         self._file = file = hdf5.read(path)
-        self.smallest: Ints = file["smallest"][()]
+        self.smallest = self[file.attrs["smallest"]]
         self.identities: Ints = file["identities"][()]
         self.classes: list[str] = hdf5.get_json(file, "classes")
         self.labels: Ints | None = file["labels"][()] if "labels" in file else None

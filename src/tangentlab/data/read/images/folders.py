@@ -27,7 +27,10 @@ def by_folder(index: Index, grouped: bool, depth: int = 0) -> Index:
         return by_folder(index, grouped, depth + 1)
     if _are_parts(folders):
         return by_folder(_with_split(index, folders), grouped, depth + 1)
-    return _within_classes(replace(index, labels=folders), grouped, depth + 1)
+    labels = ["" if name.lower() in ("unlabelled", "unlabeled") else name for name in folders]
+    if any(labels) and _are_parts(list(filter(None, labels))):
+        raise InputError("the unlabelled images lie beside the parts. Move them into train/.")
+    return _within_classes(replace(index, labels=labels), grouped, depth + 1)
 
 
 def _within_classes(index: Index, grouped: bool, depth: int) -> Index:

@@ -159,6 +159,9 @@ def _unnamed_label(sheet: Sheet, free: list[Column], roles: dict[str, Column]) -
     words = [c for c in free if not (c.is_numeric or c.is_empty) and _share(c) <= 0.75]
     words = [c for c in words if len(c.distinct) > 1 and not _is_moment(c)] or words[:1]
     words = [c for c in words if 2 * c.texts.count("") < len(c.texts) and not _is_moment(c)]
+    # Where most samples are unlabelled, only its name tells the label from a column of remarks.
+    sparse = (c for c in free if c not in words and not c.is_numeric and len(c.distinct) > 1)
+    words += [c for c in sparse if LIKELY_LABELS.fullmatch(plain(c.name)) and not all(c.texts)]
     if "x" not in {name.lower() for name in sheet.names}:
         for column in free:
             if column.name.lower() == "y" and (column in words or column.is_whole):
