@@ -49,8 +49,8 @@ def rows() -> Iterator[list[str]]:
         ("glass, 4 × 5 folds", None, list(folds(glass[:, 1:-1], glass[:, -1].astype(int), 4))),
     ]:
         svm = make_pipeline(StandardScaler(), SVC(C=10))
-        peer = CalibratedClassifierCV(svm, method="temperature", cv=3, ensemble=False)
-        yield [name, *scored(Auto(shape), tasks), *scored(peer, tasks)]
+        peers = (CalibratedClassifierCV(svm, method=each, cv=3) for each in ("sigmoid", "isotonic"))
+        yield [name, *scored(Auto(shape), tasks), *min(scored(peer, tasks) for peer in peers)]
 
 
 if __name__ == "__main__":

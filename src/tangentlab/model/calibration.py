@@ -7,10 +7,11 @@ import numpy as np
 
 from tangentlab.numerics import Array, Ints
 
-SHARPNESSES = np.geomspace(0.3, 300, 60)
-FLOORS = (0.0, 0.1, 1.0, 10.0)
-POWERS = (0.0, 1.0, 2.0)
-DOUBTS = (0.0, 0.01, 0.03, 0.1, 0.3)
+SHARPNESSES = np.geomspace(0.5, 200, 50)
+FLOORS = (0.0, 1.0, 10.0)
+POWERS = (0.0, 2.0)
+FADES = (0.0, 0.5, 1.0)
+DOUBTS = (0.0, 0.03, 0.1, 0.3)
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Calibration:
     Where the mean is below `reach`, a small step makes a large ratio. So the sharpness is cut by
     (mean / reach) ^ `power`, which at 2 gives the odds of Gaussian classes.
 
+    fade: taken off the log-odds for each place that a class lies behind the second.
     held_out: how many samples it was fitted to. With none, it is uncalibrated.
     """
 
@@ -30,11 +32,12 @@ class Calibration:
     doubt: float = 0.0
     reach: float = 1.0
     power: float = 0.0
+    fade: float = 0.0
     held_out: int = 0
 
     def probabilities(self, distances: Array) -> Array:
         """Returns (n_samples, n_classes)."""
-        odds = np.exp(self.sharpness * self._logs(distances))
+        odds = np.exp(self.sharpness * self._logs(distances) - self.fade * _places(distances))
         shares = odds / odds.sum(axis=1, keepdims=True)
         return (1 - self.doubt) * shares + self.doubt / distances.shape[1]
 
@@ -49,15 +52,20 @@ class Calibration:
     def fit(cls, distances: Array, truth: Ints) -> "Calibration":
         """The most likely one. As in Platt's scaling, it allows for one more miss than was seen."""
         count, n_classes = distances.shape
-        miss, found = 1 / (count + 2), {}
+        miss, places, found = 1 / (count + 2), _places(distances), {}
         reach = float(np.quantile(distances.mean(axis=1), 0.9)) or 1.0
         for floor, power in product(FLOORS, POWERS):
             logs = cls(floor=floor, reach=reach, power=power)._logs(distances)
-            for sharpness in (SHARPNESSES * (1 + floor)).tolist():
-                odds = np.exp(np.maximum(sharpness * logs, -700))
+            for sharpness, fade in product((SHARPNESSES * (1 + floor)).tolist(), FADES):
+                odds = np.exp(np.maximum(sharpness * logs - fade * places, -700))
                 sure = odds[np.arange(count), truth] / odds.sum(axis=1)
                 for doubt in DOUBTS:
                     right = np.minimum((1 - doubt) * sure + doubt / n_classes, 1 - 1e-15)
                     likelihood = (1 - miss) * np.log(right) + miss * np.log1p(-right)
-                    found[cls(sharpness, floor, doubt, reach, power, count)] = likelihood.mean()
-        return max(found, key=found.__getitem__)
+                    found[sharpness, floor, doubt, reach, power, fade] = likelihood.mean()
+        return cls(*max(found, key=found.__getitem__), count)
+
+
+def _places(distances: Array) -> Ints:
+    """How far behind the second each class ranks."""
+    return np.maximum(distances.argsort(axis=1, kind="stable").argsort(axis=1) - 1, 0)
