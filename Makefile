@@ -29,6 +29,7 @@ bench-scale: $(READY)
 
 bench-accuracy: $(READY)
 	$(BIN)/python -m benchmarks.tables
+	$(BIN)/python -m benchmarks.signals
 	$(BIN)/python -m benchmarks.calibration
 	$(BIN)/python -m benchmarks.accuracy
 	$(BIN)/python -m benchmarks.few_labels

@@ -57,6 +57,18 @@ def test_the_sensor_example_finds_the_worn_bearing(tmp_path):
     assert names.tolist() == [f"r12-{n}" for n in range(10)]
 
 
+@pytest.mark.slow
+def test_the_recordings_example_gives_one_verdict_for_the_new_recording(tmp_path):
+    rows = example("Recordings", tmp_path)
+    assert rows[["sample", "predicted"]].to_numpy().tolist() == [["new.wav", "inner"]]
+    assert pd.read_csv(tmp_path / "windows.csv").predicted.tolist() == ["inner"] * 11
+
+
+@pytest.mark.slow
+def test_the_spectra_example_names_a_spectrum_from_another_grid(tmp_path):
+    assert example("Spectra", tmp_path).predicted.tolist() == ["oak"]
+
+
 @pytest.mark.parametrize("origin", ["wheel", "git"])
 def test_an_installed_copy_runs_the_three_commands_in_the_data_folder(tmp_path, origin):
     source, environment, work = tmp_path / "source", tmp_path / "venv", tmp_path / "my {faces}"

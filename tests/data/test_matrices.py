@@ -234,8 +234,8 @@ def test_a_lack_of_memory_is_not_called_damage(tmp_path, monkeypatch):
         read(tmp_path / "a.npy")
 
 
-@pytest.mark.parametrize("shape", [(1024, 1), (1, 1024), (2, 1024), (128, 9), (1, 300, 1)])
-def test_thin_arrays_are_rows(tmp_path, random, shape):
+@pytest.mark.parametrize("shape", [(30, 1), (1, 30), (2, 40)])
+def test_short_thin_arrays_are_rows(tmp_path, random, shape):
     values = random.normal(size=(6, *shape))
     np.savez(tmp_path / "a.npz", X=values, y=Y)
     np.testing.assert_array_equal(read(tmp_path / "a.npz").samples, values.reshape(6, -1))

@@ -124,10 +124,10 @@ def test_a_file_of_unknown_sort_is_named_as_such(tmp_path):
         read(tmp_path / "t.sav")
 
 
-def test_files_on_different_axes_are_refused(tmp_path):
+def test_a_file_on_another_range_is_refused(tmp_path):
     file_each(tmp_path)
-    pd.DataFrame({"nm": AXIS + 1, "a": X[0]}).to_csv(tmp_path / "oak/odd.csv", index=False)
-    with pytest.raises(InputError, match=r"oak/odd\.csv.*same axis"):
+    pd.DataFrame({"nm": AXIS + 500, "a": X[0]}).to_csv(tmp_path / "oak/odd.csv", index=False)
+    with pytest.raises(InputError, match=r"oak/odd\.csv.*cover its range"):
         read(tmp_path)
 
 

@@ -34,6 +34,10 @@ def table(random, labels):
     return images(random, labels).reshape(len(labels), -1)[:, :20]
 
 
+def signals(random, labels):
+    return np.sin(0.3 * labels[:, None] * np.arange(64)) + random.normal(size=(len(labels), 64))
+
+
 def write_table(path, samples, labels):
     """With gaps in the first columns, and a category, that all follow from the values."""
     frame = pd.DataFrame(samples).add_prefix("x")
@@ -52,7 +56,7 @@ def write(folder, kind, samples, labels):
 
 
 # For each kind of data that a step can ask for, samples of that kind.
-SAMPLES = {"table": table, "images": images}
+SAMPLES = {"table": table, "images": images, "signals": signals, "spectra": table}
 
 
 def entries(kind):
@@ -73,7 +77,10 @@ def test_changing_the_test_samples_changes_no_model_no_choice_and_no_threshold(p
     sides = {"trainIdx": np.arange(1, 65, 2), "testIdx": np.arange(2, 65, 2)}
     savemat(project.folder / "splits/1.mat", sides)
     for kind in data:
-        config["datasets"][kind] = {"path": write(project.folder, kind, data[kind], labels)}
+        config["datasets"][kind] = {
+            "path": write(project.folder, kind, data[kind], labels),
+            "kind": kind,
+        }
         config["experiments"][kind] = {
             "dataset": kind,
             "split": {"files": "splits", "inner_folds": 2},

@@ -7,10 +7,12 @@ from collections.abc import Callable
 from typing import Any
 
 from tangentlab.catalogue.specs import StepSpec
-from tangentlab.catalogue.values import Value, image_size, one_of
+from tangentlab.catalogue.values import Number, Value, at_least, image_size, one_of
 from tangentlab.errors import InputError
 
 IMAGES, TABLE = ("images",), ("table",)
+SIGNALS, SPECTRA = ("signals",), ("spectra",)
+ORDER = Number("0, 1 or 2", lambda order: 0 <= order <= 2, whole=True, also=("none",))
 
 # fmt: off
 STEPS = [
@@ -24,6 +26,11 @@ STEPS = [
              describes=True),
     StepSpec("features", "gabor", "prepare.images.descriptors.gabor", IMAGES, describes=True),
     StepSpec("features", "texture", "prepare.images.descriptors.texture", IMAGES, describes=True),
+    StepSpec("segment", at_least(4, "none"), "prepare.signals.segments", SIGNALS),
+    StepSpec("features", "log_spectrum", "prepare.signals.log_spectrum", SIGNALS, describes=True),
+    StepSpec("features", "statistics", "prepare.signals.statistics", SIGNALS, describes=True),
+    StepSpec("scatter", "snv", "prepare.spectra.snv", SPECTRA),
+    StepSpec("derivative", ORDER, "prepare.spectra.derivative", SPECTRA),
     StepSpec("missing", "median", "prepare.tables.filled", TABLE, learns=True),
     StepSpec("categories", "one_hot", "prepare.tables.one_hot", TABLE, learns=True, sees_kind=True),
     StepSpec("normalize", "unit", "prepare.scaling.unit_length"),

@@ -5,19 +5,24 @@ from typing import Any
 
 from tangentlab.csv_output import write_rows
 from tangentlab.errors import located
-from tangentlab.fitting.recogniser import margins
 from tangentlab.model.file import load
 from tangentlab.model.trained import UNCALIBRATED
 
 
-def predict(model: str, inputs: list[str], probabilities: bool = False, **reading: Any) -> None:
+def predict(
+    model: str,
+    inputs: list[str],
+    probabilities: bool = False,
+    windows: bool = False,
+    **reading: Any,
+) -> None:
     trained = load(model)
     if probabilities and not trained.calibration.held_out:
         print(UNCALIBRATED, file=sys.stderr)
-    for number, (names, distances) in enumerate(trained.distances(inputs, **reading)):
-        columns = [names, trained.answer(distances).tolist(), margins(distances).tolist()]
+    for number, found in enumerate(trained.verdicts(inputs, windows, **reading)):
+        columns = [found.names, found.answers.tolist(), found.margins.tolist()]
         if probabilities:
-            columns += trained.calibration.probabilities(distances).T.tolist()
+            columns += found.probabilities.T.tolist()
         if number == 0:
             classes = trained.classes if probabilities else []
             write_rows(sys.stdout, [["sample", "predicted", "score", *classes]])

@@ -28,8 +28,10 @@ MEANINGS = {
     "auto": "the best method and preprocessing, chosen by cross-validation",
 }
 PREPROCESS_HINTS = {
-    True: "preprocess: {size: 32x32}  # smaller images are quicker",
-    False: "preprocess: {normalize: none}  # for features on one scale; the default is standard",
+    "images": "preprocess: {size: 32x32}  # smaller images are quicker",
+    "signals": "preprocess: {features: statistics, normalize: standard}  # instead of log_spectrum",
+    "spectra": "preprocess: {scatter: snv, derivative: 1}  # takes out gain and baseline",
+    "table": "preprocess: {normalize: none}  # for features on one scale; the default is standard",
 }
 TEMPLATE = """\
 # A value is fixed, a list is searched, and a setting left out is searched over a default grid.
@@ -70,7 +72,7 @@ def init(data: str, force: bool = False, **keys: Any) -> None:
         name=_inline(name),
         found="\n".join(f"  # {line}" for line in printable),
         source="\n".join(f"    {key}: {_inline(value)}" for key, value in source.items()),
-        preprocess=PREPROCESS_HINTS[bool(dataset.kind.image)],
+        preprocess=PREPROCESS_HINTS[dataset.kind.name],
         why=proposal.why,
         split=_inline(as_written(proposal.split)),
         methods="\n".join(f"      {name}: {{}}  # {MEANINGS[name]}" for name in proposal.methods),

@@ -41,4 +41,6 @@ def parser() -> ArgumentParser:
         apply.add_argument("inputs", metavar="INPUT", nargs="+", help="files, folders or archives")
     meaning = "add a column for each class, with its probability"
     commands.choices["predict"].add_argument("--probabilities", action="store_true", help=meaning)
+    meaning = "answer for each window of a recording, and not once for the whole"
+    commands.choices["predict"].add_argument("--windows", action="store_true", help=meaning)
     return main

@@ -3,13 +3,15 @@
 import re
 from dataclasses import field, fields
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
-from tangentlab.catalogue.values import Size, at_least, image_size
-from tangentlab.config.section import Checked, Count, Listed, Section, Seed
+from tangentlab.catalogue.values import POSITIVE, Size, at_least, image_size
+from tangentlab.config.section import Checked, Count, Listed, Section, Seed, listed
 from tangentlab.errors import InputError
 
-IMAGES, MATRICES, TABLES = ("images",), ("matrices",), ("tables",)
+IMAGES, MATRICES, SIGNALS, TABLES = ("images",), ("matrices",), ("signals",), ("tables",)
+SERIES = MATRICES + SIGNALS + TABLES
+WINDOW = at_least(4)
 ROW = at_least(1, "none")
 FOR_ANY = {"builtin", "classes", "samples", "show_samples"}
 
@@ -52,6 +54,9 @@ Pattern = Annotated[str, Checked(_pattern, last=True)]
 Encoding = Annotated[str, Checked(_encoding, last=True)]
 Shape = Annotated[Size | Literal["none"], Checked(_shape)]
 Row = Annotated[int | Literal["none"], Checked(ROW)]
+Window = Annotated[int, Checked(WINDOW)]
+Rate = Annotated[float, Checked(POSITIVE)]
+KindName = Literal["table", "images", "spectra", "signals"]
 Builtin = Literal["digits", "wine", "breast_cancer", "iris", "swiss_roll", "s_curve"]
 
 
@@ -77,6 +82,8 @@ class Source(Section):
     show_samples: bool = True
 
     # fmt: off
+    kind: KindName | None = key(
+        "KIND", "table, images, spectra or signals", choices=get_args(KindName))
     classes: Listed[str] = key("GLOB", "keep these classes", action="append")
     samples: Listed[str] = key("GLOB", "keep these samples", action="append")
     labels: str | None = key("FILE", "a table or file of labels, a variable, or none")
@@ -86,7 +93,13 @@ class Source(Section):
     eyes: str | None = key("TABLE", "eye centres, by which faces are aligned", IMAGES, again=True)
     aligned: bool | None = key("", "the faces are aligned by the eyes already", again=True)
 
-    variable: str | None = key("NAME", "the variable that holds the samples", MATRICES, again=True)
+    window: Window | None = key("POINTS", "the length of a recording's windows", SERIES, type=int)
+    hop: Count | None = key("POINTS", "from one window to the next", SERIES, again=True, type=int)
+    rate: Rate | None = key("HZ", "the points in a second", SERIES, again=True, type=float)
+
+    variable: Listed[str] = key(
+        "GLOB", "the variable of the samples, or each channel's", MATRICES + SIGNALS, again=True,
+        action="append")
     samples_in: Literal["rows", "columns"] | None = key(
         "AXIS", "rows or columns", MATRICES + TABLES, again=True, choices=["rows", "columns"])
     image_shape: Shape | None = key("HxW", "rows are images of this size, or none")
@@ -99,7 +112,8 @@ class Source(Section):
         "GLOB", "use only these columns", MATRICES + TABLES, action="append")
     ignore: Listed[str] = key("GLOB", "leave these columns out", TABLES, action="append")
     categories: Listed[str] = key("GLOB", "these columns are categories", TABLES, action="append")
-    header: Row | None = key("ROW", "the row of names, or none", TABLES, again=True, type=ROW)
+    header: Row | None = key(
+        "ROW", "the row of names, or none", SIGNALS + TABLES, again=True, type=ROW)
     sheet: str | None = key("NAME", "the sheet of a workbook", again=True)
     decimal: Literal[".", ","] | None = key(
         "MARK", "the decimal mark: a point or a comma", again=True, choices=[".", ","])
@@ -112,6 +126,15 @@ class Source(Section):
         (path,) = self.path
         return Path(path)
 
+    @property
+    def variables(self) -> list[str]:
+        """A caller in Python may give a single name."""
+        return listed(self.variable) if self.variable else []
+
+    @property
+    def means_signals(self) -> bool:
+        return self.kind == "signals" or bool(self.window or self.hop or self.rate)
+
     def checked(self) -> Self:
         keys, generated = set(self.changed()), {"n_samples", "seed"}
         if bool(self.path) == (self.builtin is not None):
@@ -122,6 +145,8 @@ class Source(Section):
             raise InputError(f"{others[0]} does not go with builtin. Remove it.")
         if self.url and not self.sha256:
             raise InputError("a download needs a checksum. Add sha256, as sha256sum prints it.")
+        if self.means_signals and self.kind not in (None, "signals"):
+            raise InputError(f"window, hop and rate are for signals, not {self.kind}. Remove them.")
         if self.labels and self.label_pattern:
             raise InputError("give either labels or label_pattern.")
         return self

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from tangentlab.data.formats import IMAGES, MATRICES, TABLES, sample_names, suffix_of
+from tangentlab.data.formats import DATA, IMAGES, sample_names, suffix_of
 from tangentlab.files import is_litter, listing
 from tangentlab.ownership import MARKS, RECORDS
 
@@ -47,7 +47,7 @@ def _may_hold_samples(folder: Path) -> bool:
 
 
 def _is_table(name: str) -> bool:
-    return suffix_of(name) in TABLES or suffix_of(name) in MATRICES
+    return suffix_of(name) in DATA
 
 
 def _is_note(file: Path) -> bool:

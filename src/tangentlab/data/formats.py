@@ -11,6 +11,8 @@ MATRICES = {".mat", ".npz", ".npy", ".h5", ".hdf5", ".hdf", ".he5"}
 WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 PARQUET = {".parquet", ".pq"}
 TABLES = {".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".arff"} | WORKBOOKS | PARQUET
+SOUNDS = {".wav", ".wave", ".flac", ".aif", ".aiff", ".ogg", ".mp3"}
+DATA = TABLES | MATRICES | SOUNDS
 IMAGES = {
     *(".png", ".apng", ".jpg", ".jpeg", ".jpe", ".jfif", ".jp2", ".j2k", ".gif", ".webp", ".avif"),
     *(".heic", ".heif", ".bmp", ".dib", ".tif", ".tiff", ".tga", ".pcx", ".ras", ".sgi"),
@@ -21,6 +23,7 @@ IMAGE_START = re.compile(
     rb"\x89PNG|\xff\xd8\xff|P[1-6]\s+[#\d]|BM....\0{4}|GIF8|II[*+]\0|MM\0[*+]|RIFF....WEBP", re.S
 )
 TABLE_START = re.compile(rb"PAR1|PK\x03\x04|\x1f\x8b|\xff\xfe")
+ABOUT_SAMPLES = re.compile(r"(.*/)?(read_?me|licen[cs]e|labels|metadata)\.\w+", re.I)
 NOT_SAMPLES = {".yaml", ".yml", ".json", ".log", ".out", ".err", ".md", ".pdf", ".py", ".sh"}
 
 
@@ -32,30 +35,34 @@ def suffix_of(name: str) -> str:
 def sample_names(names: Sequence[str]) -> list[str]:
     """Of a folder's files, by their relative names, those that could be samples.
 
-    These are its images, or else its tables and matrices in subfolders, or the parts of a Parquet
-    table. A name that tells nothing, such as subject01.happy, may be an image's.
+    These are its images, or else its recordings, matrices or tables: those in subfolders, if any
+    are. A name that tells nothing, such as subject01.happy, may be an image's.
     """
     suffixes = {name: suffix_of(name) for name in names}
-    data = TABLES | MATRICES
     if IMAGES.isdisjoint(suffixes.values()):
-        nested = [name for name in names if suffixes[name] in data and "/" in name]
-        if found := nested or [name for name in names if suffixes[name] in PARQUET]:
-            return found
-    others = data | NOT_SAMPLES
-    return [name for name in names if suffixes[name] not in others]
+        data = [n for n in names if suffixes[n] in DATA and not ABOUT_SAMPLES.fullmatch(n)]
+        data = [name for name in data if "/" in name] or data
+        # Tables that are no more than the other files tell about those.
+        for kinds in SOUNDS | MATRICES, PARQUET, DATA:
+            found = [name for name in data if suffixes[name] in kinds]
+            if found and 2 * len(found) >= len(data):
+                return found
+    return [name for name in names if suffixes[name] not in DATA | NOT_SAMPLES]
 
 
 def is_idx(path: Path) -> bool:
     return bool(re.search(r"[-.]idx\d?([-.]\w+)?(\.gz)?$", path.name.lower()))
 
 
-def format_of(path: Path) -> Literal["images", "matrices", "tables"]:
+def format_of(path: Path) -> Literal["images", "matrices", "signals", "tables"]:
     """Folders and archives count as images. A file whose name tells nothing is looked into."""
     suffix = suffix_of(path.name)
     if path.is_dir() or suffix in IMAGES | ARCHIVES or ".tar." in path.name.lower():
         return "images"
     if path.suffix.lower() in MATRICES or is_idx(path):
         return "matrices"
+    if suffix in SOUNDS:
+        return "signals"
     if suffix in TABLES:
         return "tables"
     with path.open("rb") as stream:
@@ -65,8 +72,8 @@ def format_of(path: Path) -> Literal["images", "matrices", "tables"]:
     if suffix != ".numbers" and (TABLE_START.match(start) or b"\0" not in start):
         return "tables"
     raise InputError(
-        "this sort of file cannot be read. Give images, a matrix file (.mat, .npz, .npy, .h5, IDX) "
-        "or a table (text, a workbook, Parquet, ARFF, LIBSVM)."
+        "this sort of file cannot be read. Give images, recordings, a matrix file (.mat, .npz, "
+        ".npy, .h5, IDX) or a table (text, a workbook, Parquet, ARFF, LIBSVM)."
     )
 
 

@@ -18,6 +18,7 @@ DISTRIBUTIONS = {
     "python_calamine": "python-calamine",
     "scipy": "scipy",
     "sklearn": "scikit-learn",
+    "soundfile": "soundfile",
 }
 
 

@@ -11,7 +11,7 @@ from tangentlab.planning.plan import Plan
 # Which of these the report draws depends on the results. It checks again before it writes.
 FIGURES = (
     "scores published splits dimension best-k data rank open-set recall confusions samples basis "
-    "misclassified proposed"
+    "misclassified proposed class-means differences"
 )
 
 

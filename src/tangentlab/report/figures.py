@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from PIL import Image
 
-from tangentlab.report import charts, scatter, sheets
+from tangentlab.report import charts, profiles, scatter, sheets
 from tangentlab.report.content import ExperimentResults
 from tangentlab.report.sheets import Sheet
 from tangentlab.report.style import Looks, drawing
@@ -50,6 +50,9 @@ def _charts(experiment: ExperimentResults, looks: Looks) -> Iterator[tuple[str, 
     yield "dimension", charts.by_dimension(experiment, looks)
     yield "best-k", charts.best_k(experiment, looks)
     yield "data", scatter.data(experiment)
+    if curves := profiles.Profiles.of(experiment):
+        yield "class-means", profiles.class_means(curves)
+        yield "differences", profiles.differences(curves)
     if experiment.labelled:
         yield "rank", charts.by_rank(experiment, looks)
         yield "open-set", charts.open_set(experiment, looks)

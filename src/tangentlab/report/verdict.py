@@ -7,6 +7,8 @@ from difflib import get_close_matches
 import numpy as np
 
 from tangentlab.catalogue.methods import METHODS
+from tangentlab.data.dataset import encode
+from tangentlab.data.kinds.signals import RECORDING
 from tangentlab.errors import first_few
 from tangentlab.evaluation.results import chance_levels
 from tangentlab.report import words
@@ -201,6 +203,13 @@ def _other_cautions(experiment: ExperimentResults) -> Iterator[str]:
         yield (
             f"The given split divides groups, such as {divided}: {round(count, 2):,.10g} test "
             "samples have their group in training, which can flatter every method."
+        )
+    recordings = experiment.index.extra.get(RECORDING)
+    if recordings and (shared := copies(encode(recordings)[1], splits)[1]):
+        divided = first_few(sorted({recordings[row] for row in shared}), words.NAMED)
+        yield (
+            f"Trained and tested on stretches of the same recording: {divided}. This flatters, "
+            "since a method can know a recording by its mounting or its noise. Add recordings."
         )
     named = {r.name: rates[1] for r in experiment.ranked if (rates := r.open_set_rates)}
     if named and (best := max(named, key=lambda name: round(named[name], 9))) != next(iter(named)):

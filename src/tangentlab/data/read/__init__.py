@@ -7,8 +7,9 @@ from tangentlab.config.source import KEPT, KEYS, Source
 from tangentlab.data.dataset import Dataset, require_distinct, require_finite
 from tangentlab.data.formats import format_of
 from tangentlab.data.kinds import Kind
+from tangentlab.data.kinds.signals import Signals
 from tangentlab.data.kinds.table import Table
-from tangentlab.data.read.features import with_gaps_noted, without_label_copies
+from tangentlab.data.read.features import with_gaps_noted
 from tangentlab.errors import InputError, first_few, located
 
 
@@ -53,14 +54,16 @@ def for_training(dataset: Dataset, source: Source) -> Dataset:
         dataset = with_gaps_noted(dataset)
     require_finite(dataset)
     if isinstance(dataset.kind, Table):
-        if not dataset.kind.needs():
-            from tangentlab.data.read.images.flattened import unflattened
+        from tangentlab.data.read.rows import as_its_kind
 
-            dataset = unflattened(dataset, source)
-        elif source.image_shape not in (None, "none"):
-            raise InputError(f"images cannot have gaps or words. {dataset.index.notes[-1]}")
-    if isinstance(dataset.kind, Table):
-        dataset = without_label_copies(dataset, source)
+        dataset = as_its_kind(dataset, source)
+    if isinstance(dataset.kind, Signals) and dataset.kind.ready_cut:
+        from tangentlab.data.read.signals.windows import cut_further
+
+        dataset = cut_further(dataset, source)
+    found, wanted = dataset.kind.name, "signals" if source.means_signals else source.kind
+    if wanted not in (None, found):
+        raise InputError(f"these are {found}, and cannot be read as {wanted}. Remove `kind`.")
     keys = dataset.index.found | source.changed()
     reading = dataset.kind.reading | {key: keys[key] for key in KEPT if key in keys}
     return replace(dataset, kind=replace(dataset.kind, reading=reading))
@@ -76,11 +79,11 @@ def _read(source: Source, like: Kind | None) -> Dataset:
         return _read_as(found, source, like)
     except InputError:
         # Asking only now spares an archive of images from being listed twice.
-        from tangentlab.data.read.tables.folders import table_names
+        from tangentlab.data.read.contents import format_within
 
-        if found != "images" or not table_names(source.place):
+        if found != "images" or not (within := format_within(source, like)):
             raise
-    return _read_as("tables", source, like)
+    return _read_as(within, source, like)
 
 
 def _read_as(found: str, source: Source, like: Kind | None) -> Dataset:

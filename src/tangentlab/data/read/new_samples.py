@@ -1,7 +1,7 @@
 """Samples for a trained model, in whatever form they are handed over."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
@@ -9,10 +9,12 @@ from typing import Any
 
 import numpy as np
 
+from tangentlab.catalogue.values import COUNT, POSITIVE
 from tangentlab.config.source import READING, Source
 from tangentlab.data.dataset import Dataset, Index, numbered, require_finite
 from tangentlab.data.formats import format_of
 from tangentlab.data.kinds import Kind
+from tangentlab.data.kinds.signals import Signals
 from tangentlab.data.kinds.table import Table
 from tangentlab.data.read import as_declared, read_dataset
 from tangentlab.data.read.images.flattened import in_training_order
@@ -23,11 +25,7 @@ from tangentlab.errors import InputError, first_few, located
 
 def new_samples(given: Any, like: Kind, reading: Mapping[str, Any]) -> list[Dataset]:
     """The samples in the training data's layout, in as many parts as they came in."""
-    if unknown := [key for key in reading if key not in READING]:
-        raise InputError(
-            f"{first_few(unknown)} is not a key for reading. Use {', '.join(READING)}."
-        )
-    source = Source(**reading)
+    source = _source(reading)
 
     def conformed(new: Dataset, is_file: bool = True) -> Dataset:
         if not isinstance(like, Table):  # a table may fill gaps, and checks what is left
@@ -35,13 +33,12 @@ def new_samples(given: Any, like: Kind, reading: Mapping[str, Any]) -> list[Data
         new = in_training_order(new, like, source.column_major, is_file)
         return Dataset(like.conform(as_declared(new, source)), new.index, like)
 
-    given = [given] if isinstance(given, str | os.PathLike) else given
-    if not (isinstance(given, list | tuple) and given and isinstance(given[0], str | os.PathLike)):
+    if not (named := _paths(given)):
         if source.eyes:
             raise InputError("`eyes` finds images by their files' names. Give paths.")
         return [conformed(_in_memory(given, like, source), is_file=False)]
     parts = []
-    for are_images, group in groupby(map(Path, given), _is_image_file):
+    for are_images, group in groupby(named, _is_image_file):
         paths = list(group)
         if are_images:
             new = decoded(loose(paths), Index([str(path) for path in paths]), source, like)
@@ -50,12 +47,43 @@ def new_samples(given: Any, like: Kind, reading: Mapping[str, Any]) -> list[Data
             continue
         for path in paths:
             new = read_dataset(replace(source, path=[str(path)]), like)
-            if len(given) > 1:
+            if len(named) > 1:
                 ids = [f"{path}/{name}" for name in new.index.ids]
                 new = replace(new, index=replace(new.index, ids=ids))
             with located(path):
                 parts.append(conformed(new))
     return parts
+
+
+def new_windows(given: Any, like: Signals, reading: Mapping[str, Any]) -> Iterator[Dataset]:
+    """The windows of recordings, which are read only as they are asked for."""
+    from tangentlab.data.read.signals import new
+
+    source = _source(reading)
+    if paths := _paths(given):
+        return new.from_files(paths, source, like)
+    if like.columns and hasattr(given, "columns"):
+        return new.from_stack(_in_memory(given, like, source), source, like)
+    if isinstance(given, list | tuple) and given and np.ndim(given[0]):
+        return new.from_arrays(list(map(_numbers, given)), source, like)
+    return new.from_array(_numbers(given), source, like)
+
+
+def _source(reading: Mapping[str, Any]) -> Source:
+    if unknown := [key for key in reading if key not in READING]:
+        raise InputError(
+            f"{first_few(unknown)} is not a key for reading. Use {', '.join(READING)}."
+        )
+    for key, check in ("hop", COUNT), ("rate", POSITIVE):
+        with located(key):
+            reading = {**reading, key: check(reading[key])} if key in reading else reading
+    return Source(**reading)
+
+
+def _paths(given: Any) -> list[Path]:
+    given = [given] if isinstance(given, str | os.PathLike) else given
+    named = isinstance(given, list | tuple) and given and isinstance(given[0], str | os.PathLike)
+    return list(map(Path, given)) if named else []
 
 
 def _is_image_file(path: Path) -> bool:

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,15 +10,14 @@ from numpy.typing import NDArray
 
 from tangentlab.catalogue.values import Size
 from tangentlab.config.source import Source
-from tangentlab.data.dataset import Dataset, Index, require_distinct
+from tangentlab.data.dataset import Dataset, Index
 from tangentlab.data.kinds import Kind
 from tangentlab.data.kinds.images import image_set
 from tangentlab.data.read.images.decoding import decode, is_image
 from tangentlab.data.read.images.eyes import CROP, aligned
-from tangentlab.data.read.images.folders import by_folder
 from tangentlab.data.read.images.pixels import grey, has_white, reduced
+from tangentlab.data.read.labelling import in_natural_order, labelled
 from tangentlab.data.read.members import Members, members
-from tangentlab.data.read.selection import named_classes, named_samples, with_patterns
 from tangentlab.errors import InputError, first_few, located
 from tangentlab.numerics import Array
 from tangentlab.progress import with_bar
@@ -31,7 +29,7 @@ def read(source: Source, like: Kind | None) -> Dataset:
     path = source.place
     with members(path) as files:
         index = _listed(path, files)
-        return decoded(files, index if like else _labelled(index, source), source, like)
+        return decoded(files, index if like else labelled(index, source), source, like)
 
 
 def decoded(files: Members, index: Index, source: Source, like: Kind | None) -> Dataset:
@@ -84,25 +82,7 @@ def _listed(path: Path, files: Members) -> Index:
             f"found no images{f', only {first_few(held)}' if held else ': it is empty'}. Give a "
             "folder, zip or tar of images. For a table or a matrix, give the unpacked file itself."
         )
-    require_distinct(names)
-    if len(names) > 1:
-        from natsort import natsorted
-
-        names = natsorted(sorted(names), key=lambda name: name.split("/"))
+    names = in_natural_order(names)
     return Index(
         names, notes=[f"Skipped, not being samples: {first_few(skipped)}."] if skipped else []
     )
-
-
-def _labelled(index: Index, source: Source) -> Index:
-    """Folders are read before `samples` applies, so that a selection cannot change a label."""
-    if not source.labels and not source.label_pattern:
-        index = by_folder(index, grouped=not (source.group or source.group_pattern))
-    pattern = source.group_pattern or index.found.get("group_pattern")
-    source = replace(source, group_pattern=None if source.group == "none" else pattern)
-    index = with_patterns(index.take(named_samples(index.ids, source)), source)
-    if source.labels not in (None, "none"):
-        from tangentlab.data.read.tables.side_tables import with_label_table
-
-        index = with_label_table(index, source)
-    return index.take(named_classes(index, source))

@@ -31,23 +31,25 @@ from tangentlab.data.read.matrices.variables import (
     called,
     described,
     known,
+    matching,
     read_variables,
 )
 from tangentlab.data.read.selection import selected
-from tangentlab.errors import InputError
+from tangentlab.errors import InputError, first_few
 
 SAMPLES = re.compile(r"x|fea|data|features?|samples|images?|faces", re.I)
 LONGEST_IMAGE = 12  # times its width: beyond that, an array is the channels of a signal
+SHORTEST_WINDOW = 64  # fewer values in one channel are features
 
 
 def read(source: Source, like: Kind | None) -> Dataset:
     variables, matlab = read_variables(source.place), source.place.suffix.lower() == ".mat"
     column_major = matlab if source.column_major is None else source.column_major
-    name = _samples_name(variables, source, like)
-    values, index = variables.pop(name), Index([])
+    names, index = _samples_names(variables, source, like), Index([])
+    values = _as_channels([variables.pop(name) for name in names], names)
     if variables:
-        index.found["variable"] = name
-        index.notes.append(f"The samples are {name!r}.")
+        index.found["variable"] = names if names[1:] else names[0]
+        index.notes.append(f"The samples are {first_few(names)}.")
     one_image = like and values.shape == like.image and len(values) > 1
     if one_image or (values.ndim == 1 and values.dtype != object):
         values = values[None]
@@ -62,11 +64,23 @@ def read(source: Source, like: Kind | None) -> Dataset:
         values = np.moveaxis(values, -1, 0)
     for what, each in {"labels": labels, **index.extra}.items():
         _check_count(what, each, values)
-    if _are_signals(values) and not (like and like.image):
-        index.notes.append(f"Samples of shape {values.shape[1:]} are read as rows, not images.")
-        values = values.reshape(len(values), -1, order="F" if column_major else "C")
     index = _with_names_and_groups(replace(index, labels=labels), values, variables, source, like)
-    return selected(from_values(values, index, column_major), source)
+    return selected(from_stack(values, index, source, like, column_major), source)
+
+
+def from_stack(
+    values: Any, index: Index, source: Source, like: Kind | None = None, column_major: bool = False
+) -> Dataset:
+    """As `from_values`, but thin samples are windows of a signal, or rows."""
+    deep = getattr(values, "ndim", 0) > 2
+    if deep and _are_windows(values, source, like):
+        from tangentlab.data.read.signals.windows import stacked
+
+        return stacked(values, index, column_major)
+    if deep and _are_rows(values, source, like):
+        index = index.noting(f"Samples of shape {values.shape[1:]} are read as rows, not images.")
+        values = values.reshape(len(values), -1, order="F" if column_major else "C")
+    return from_values(values, index, column_major)
 
 
 def from_values(values: Any, index: Index, column_major: bool = False) -> Dataset:
@@ -95,10 +109,10 @@ def _holds_samples(values: NDArray[Any]) -> bool:
     return values.dtype.kind in "biuf" and values.size > 0
 
 
-def _samples_name(variables: Variables, source: Source, like: Kind | None) -> str:
+def _samples_names(variables: Variables, source: Source, like: Kind | None) -> list[str]:
     usable = {name: values for name, values in variables.items() if _holds_samples(values)}
     if source.variable:
-        return known(source.variable, usable, "variable")
+        return matching(source.variables, usable)
     found = {
         name: values
         for name, values in usable.items()
@@ -112,7 +126,7 @@ def _samples_name(variables: Variables, source: Source, like: Kind | None) -> st
         found = {n: v for n, v in found.items() if n not in labels and not is_one_hot(v)} or found
     names = called(SAMPLES, found) or list(found)
     if len(names) == 1:
-        return names[0]
+        return names
     if not names:
         raise InputError(
             f"it holds no matrix of real numbers. Its variables are: {described(variables)}."
@@ -184,10 +198,31 @@ def _check_count(what: str, each: list[Any] | None, values: NDArray[Any]) -> Non
         )
 
 
-def _are_signals(values: NDArray[Any]) -> bool:
+def _as_channels(arrays: list[NDArray[Any]], names: list[str]) -> NDArray[Any]:
+    if len(arrays) == 1:
+        return arrays[0]
+    if len({array.shape for array in arrays}) > 1 or arrays[0].ndim > 2:
+        raise InputError(
+            f"variable: {first_few(names)} are not channels of one shape. Name one of them."
+        )
+    return np.stack([np.atleast_2d(array) for array in arrays], axis=1)
+
+
+def _is_thin(values: NDArray[Any]) -> bool:
     sides = [side for side in values.shape[1:] if side > 1]
-    thin = len(sides) < 2 or (len(sides) == 2 and max(sides) > LONGEST_IMAGE * min(sides))
-    return values.ndim > 2 and thin
+    return len(sides) < 2 or (len(sides) == 2 and max(sides) > LONGEST_IMAGE * min(sides))
+
+
+def _are_windows(values: NDArray[Any], source: Source, like: Kind | None) -> bool:
+    if like or source.kind or source.means_signals:
+        return like.name == "signals" if like else source.means_signals
+    return not source.image_shape and _is_thin(values) and max(values.shape[1:]) >= SHORTEST_WINDOW
+
+
+def _are_rows(values: NDArray[Any], source: Source, like: Kind | None) -> bool:
+    if source.kind:
+        return source.kind != "images"
+    return _is_thin(values) and not (like and like.image)
 
 
 def _axis_of_bands(

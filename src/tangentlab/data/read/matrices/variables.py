@@ -1,13 +1,14 @@
 """The arrays in a .mat, NumPy, HDF5 or IDX file, by name."""
 
 import errno
+import fnmatch
 import gzip
 import math
 import re
 import struct
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -24,13 +25,13 @@ Variables = dict[str, NDArray[Any]]
 IDX_TYPES = {0x08: "u1", 0x09: "i1", 0x0B: ">i2", 0x0C: ">i4", 0x0D: ">f4", 0x0E: ">f8"}
 
 
-def read_variables(path: Path) -> Variables:
+def read_variables(path: Path, scalars: bool = False) -> Variables:
     """A field of a struct, or a member of a group, is named outer/inner."""
     readers = {".mat": _matlab, ".npz": _numpy, ".npy": _numpy}
     reader = readers.get(path.suffix.lower(), _idx if is_idx(path) else _hdf5)
     try:
         with warnings.catch_warnings(action="ignore"):
-            return dict(_flattened("", reader(path)))
+            return {name: v for name, v in _flattened("", reader(path)) if scalars or v.ndim}
     except (InputError, FileNotFoundError, PermissionError):
         raise
     except Exception as error:  # each library has its own exceptions for bytes that make no sense
@@ -57,6 +58,15 @@ def known(name: str, variables: Variables, key: str) -> str:
     return name
 
 
+def matching(patterns: Sequence[str], variables: Variables) -> list[str]:
+    """The names that `variable` picks, in the order of its patterns."""
+    names = []
+    for pattern in patterns:
+        hits = [] if pattern in variables else sorted(fnmatch.filter(variables, pattern))
+        names += hits or [known(pattern, variables, "variable")]
+    return list(dict.fromkeys(names))
+
+
 def _flattened(name: str, value: Any) -> Iterator[tuple[str, NDArray[Any]]]:
     if isinstance(value, dict):
         for key, inner in value.items():
@@ -69,7 +79,7 @@ def _flattened(name: str, value: Any) -> Iterator[tuple[str, NDArray[Any]]]:
     elif isinstance(value, list):
         with suppress(ValueError):  # cells of uneven cells are neither samples nor labels
             yield name, _cells(value)
-    elif np.ndim(value):
+    elif np.ndim(value) or isinstance(value, int | float | np.number | np.ndarray):
         yield name, np.asarray(value)
 
 
@@ -134,7 +144,7 @@ def _hdf5(path: Path) -> dict[str, Any]:
     found = {}
 
     def visit(name: str, node: Any) -> None:
-        if isinstance(node, h5py.Dataset) and node.shape:
+        if isinstance(node, h5py.Dataset) and node.shape is not None:
             check_values(node.size, name)
             if node.external or node.is_virtual:
                 raise InputError(f"{name} is kept in other files. Save it into this one.")

@@ -1,17 +1,18 @@
 """A folder or archive of tables: one for each sample, or the parts of a Parquet table."""
 
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
 
 from tangentlab.config.source import Source
-from tangentlab.data.dataset import Dataset, Index, text
+from tangentlab.data.dataset import Dataset, text
 from tangentlab.data.formats import PARQUET, TABLES, sample_names, suffix_of
 from tangentlab.data.kinds import Kind
+from tangentlab.data.kinds.spectra import SHORTEST_AXIS, Spectra, interpolated, positions_in
 from tangentlab.data.kinds.table import Table
-from tangentlab.data.read.images.folders import by_folder
+from tangentlab.data.read.labelling import labelled, listed
 from tangentlab.data.read.members import Members, members
-from tangentlab.data.read.selection import selected
 from tangentlab.data.read.tables.header import is_ordered
 from tangentlab.data.read.tables.sheet import Sheet, explained, parsed
 from tangentlab.data.read.tables.typed import arrow_columns
@@ -46,26 +47,40 @@ def partitioned(path: Path, source: Source) -> Sheet:
 
 
 def read(source: Source, like: Kind | None) -> Dataset:
-    from natsort import natsorted
-
     with members(source.place) as files:
-        wanted, found = set(_tables(files)), {}
+        index = listed(files, source).noting("Each file is one sample.")
+        index = index if like else labelled(index, source)
+        wanted, found = set(index.ids), {}
         for name, opener in with_bar([f for f in files if f[0] in wanted], len(wanted), "reading"):
             with located(name), opener() as stream:
+                if suffix_of(name) not in TABLES:
+                    raise InputError("this is no table. Give one table for each sample.")
                 found[name] = sample_of(parsed(stream.read(), source), source, like)
-    names = natsorted(found, key=lambda name: name.split("/"))
-    axis, first = found[names[0]]
-    for name in names:
-        if found[name][0] != axis or len(found[name][1]) != len(first):
+    grids = Counter(tuple(found[name][0]) for name in index.ids)
+    axis = list(grids.most_common(1)[0][0])
+    usual = next(name for name in index.ids if found[name][0] == axis)
+    if len(grids) > 1 and isinstance(like, Spectra) and like.axis:
+        axis = like.columns
+    rows = []
+    for name in index.ids:
+        own, values = found[name]
+        if own != axis and min(len(own), len(axis)) >= SHORTEST_AXIS:
+            with located(name):
+                values = interpolated(values[None], _positions(own), _positions(axis))[0]
+        elif own != axis or len(values) != len(axis or found[usual][1]):
             raise InputError(
-                f"{names[0]!r} has {len(first)} values, and {name!r} has {len(found[name][1])}, "
-                "or has them at other positions. Give every sample the same axis."
+                f"{usual!r} has {len(found[usual][1])} values, and {name!r} has {len(values)}, or "
+                "has them at other positions. Give every sample the same axis, or `kind: signals` "
+                "for recordings."
             )
-    kind = Table(len(first), columns=axis)
-    index = Index(names, notes=["Each file is one sample."])
-    if not (like or source.labels or source.label_pattern):
-        index = by_folder(index, grouped=not (source.group or source.group_pattern))
-    return selected(Dataset(np.array([found[name][1] for name in names]), index, kind), source)
+        rows.append(values)
+    if len(grids) > 1:
+        index = index.noting(f"The files have {len(grids)} axes, and get that of {usual!r}.")
+    return Dataset(np.array(rows), index, Table(len(rows[0]), columns=axis))
+
+
+def _positions(names: list[str]) -> list[float]:
+    return list(positions_in(names).values())
 
 
 def sample_of(sheet: Sheet, source: Source, like: Kind | None) -> tuple[list[str], Array]:

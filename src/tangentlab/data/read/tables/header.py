@@ -50,6 +50,8 @@ def find_header(
     """rows: the file's first."""
     top, rows = rows[0].number, _without_comments(rows, given)
     header, body = _divided(rows, given, known)
+    if header is None and given is None and _is_units(body[1:]) and not _numbers(body[0]).size:
+        header = body.pop(0)
     if not body:
         raise InputError("this table has a header and no rows. Give a row for each sample.")
     start, width = (header or body[0]).number, usual_width(body)
@@ -60,6 +62,8 @@ def find_header(
         return Header(numbered(width), start, False, (notes, found))
     if doubtful := any(map(is_quantity, header.cells)):
         notes.append(f"Row {header.number} is taken as the header; see `header`.")
+    if _is_units(body):
+        notes.append(f"Row {body.pop(0).number} holds units, and is not a sample.")
     if _is_second_axis(header, body):
         notes.append(f"Row {body.pop(0).number} is a second axis, not a sample.")
     names = [text(cell) for cell in header.cells][: max(width, filled(header.cells))]
@@ -105,6 +109,12 @@ def _has_row_names(body: list[Row], separator: str | None) -> bool:
     """R leaves them out of the header. An unquoted decimal comma also makes rows longer."""
     split_number = separator == "," and all(text(row.cells[-1]).isdecimal() for row in body)
     return len({row.cells[0] for row in body}) == len(body) and not split_number
+
+
+def _is_units(rows: list[Row]) -> bool:
+    """Whether the first is only words, above rows of only numbers."""
+    only_words = len(rows) > 2 and _words(rows[0]) > 1 and not _numbers(rows[0]).size
+    return only_words and not any(_words(row) or not _numbers(row).size for row in rows[1:10])
 
 
 def _is_second_axis(header: Row, body: list[Row]) -> bool:

@@ -11,6 +11,7 @@ import numpy as np
 from tangentlab.config.source import Source
 from tangentlab.data.dataset import NO_LABEL, Dataset, Index, numbered
 from tangentlab.data.kinds import Kind, positions
+from tangentlab.data.kinds.spectra import SHORTEST_AXIS, Spectra, positions_in
 from tangentlab.data.kinds.table import Table, category_codes
 from tangentlab.data.read.members import is_archive
 from tangentlab.data.read.names import KNOWN, NAMES, plain
@@ -46,9 +47,57 @@ def read(source: Source, like: Kind | None) -> Dataset:
     path = source.place
     if is_archive(path) or (path.is_dir() and not folders.is_partitioned(path)):
         return folders.read(source, like)
+    if isinstance(like, Spectra):
+        return _new_spectra(source, like)
     if like:
         return _as_trained(source, like)
-    return from_sheet(open_sheet(path, source), source)
+    try:
+        dataset = from_sheet(open_sheet(path, source), source)
+    except InputError:
+        if spectra := _spectra_in_columns(source):
+            return spectra
+        raise
+    return dataset if dataset.index.labels else _spectra_in_columns(source) or dataset
+
+
+def _spectra_in_columns(source: Source) -> Dataset | None:
+    """Only with labels: without them, a log of some sensors over time would look the same."""
+    if source.samples_in or source.kind not in (None, "spectra") or not _starts_with_axis(source):
+        return None
+    with suppress(InputError):
+        across = replace(source, samples_in="columns")
+        turned = from_sheet(open_sheet(source.place, across), across)
+        if turned.index.labels and len(positions_in(turned.kind.columns)) >= SHORTEST_AXIS:
+            index = replace(turned.index, found=turned.index.found | {"samples_in": "columns"})
+            return replace(turned, index=index.noting("Each column is a sample."))
+    return None
+
+
+def _starts_with_axis(source: Source) -> bool:
+    """Whether the first column, below any rows of names, runs like wavelengths."""
+    with suppress(InputError):
+        first = open_sheet(source.place, replace(source, header="none")).columns[0]
+        values = max((first.numbers(mark) for mark in ".,"), key=lambda v: np.isfinite(v).sum())
+        axis = values[np.isfinite(values)]
+        return len(axis) >= SHORTEST_AXIS and is_ordered(axis) and axis[0] not in (0, 1)
+    return False
+
+
+def _new_spectra(source: Source, like: Spectra) -> Dataset:
+    """In rows, in columns, or a single one beside its axis, whatever the training data's layout."""
+    with suppress(InputError):
+        sheet = open_sheet(source.place, source)
+        if not source.samples_in and sum(column.is_numeric for column in sheet.columns) == 2:
+            axis, values = folders.sample_of(sheet, source, like)
+            if len(axis) >= SHORTEST_AXIS:
+                index = Index([source.place.name])
+                return Dataset(values[None], index, Table(len(axis), columns=axis))
+    try:
+        return _as_trained(source, like)
+    except InputError:
+        if source.samples_in or not _starts_with_axis(source):
+            raise
+    return _as_trained(replace(source, samples_in="columns"), like)
 
 
 def from_sheet(sheet: Sheet, source: Source) -> Dataset:
@@ -196,6 +245,9 @@ def for_model(sheet: Sheet, source: Source, like: Kind) -> Dataset:
     """Only the model's columns are read, so the others may hold anything."""
     wanted, everything = like.columns, sheet.columns
     coded = like.categories if isinstance(like, Table) else []
+    if isinstance(like, Spectra) and like.axis and not set(wanted) <= set(sheet.names):
+        axis = list(positions_in(sheet.names)) if sheet.has_header else []
+        wanted = axis if len(axis) >= SHORTEST_AXIS else wanted
     if wanted and (sheet.has_header or len(everything) > len(wanted)):
         names = [name or str(at) for at, name in enumerate(sheet.names, start=1)]
         features = [everything[at] for at in positions(wanted, names)]
