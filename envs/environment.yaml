@@ -9,15 +9,18 @@ dependencies:
   - matplotlib-base =3.11.2
   - natsort =8.4.0
   - numpy =2.4.6
-  - pandas =3.0.6
   - pillow =12.3.0
   - pooch =1.9.0
   - psutil =7.2.2
   - pyarrow =25.0.0
   - pymatreader =1.3.2
-  - python-calamine =0.12.0
   - pyyaml =6.0.3
   - scikit-learn =1.9.1
   - scipy =1.17.1
   - threadpoolctl =3.7.0
   - tqdm =4.70.1
+  - pip
+  - pip:
+      - pi-heif ==1.4.0
+      - python-calamine ==0.12.0
+      - soundfile ==0.14.0

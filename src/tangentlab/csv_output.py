@@ -13,10 +13,13 @@ FORMULA = re.compile(r"(?![+-]\d*\.?\d+$)[=+\-@\t\r]")
 
 def write_rows(stream: TextIO, rows: Iterable[Sequence[object]]) -> None:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    csv.writer(stream, lineterminator="\n").writerows(
-        [f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell for cell in row]
-        for row in rows
-    )
+    csv.writer(stream, lineterminator="\n").writerows(map(_written, row) for row in rows)
+
+
+def _written(cell: object) -> object:
+    if isinstance(cell, str):
+        return f"'{cell}" if FORMULA.match(cell) else cell
+    return cell if cell == cell else ""  # NaN is a gap
 
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -123,5 +123,6 @@ def test_the_conda_environment_has_what_the_jobs_import():
         return {re.match(r"[\w-]+", each)[0].removesuffix("-base") for each in requirements}
 
     needed = names(tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"])
-    there = names(yaml.safe_load((ROOT / "envs/environment.yaml").read_text())["dependencies"])
+    *conda, others = yaml.safe_load((ROOT / "envs/environment.yaml").read_text())["dependencies"]
+    there = names(conda + others["pip"])
     assert needed - there == {"snakemake", "pydantic"}  # which only plan the run

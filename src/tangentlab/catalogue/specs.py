@@ -50,6 +50,8 @@ class StepSpec:
     sees_kind: the kind of data is the second argument of a function that learns.
     copies: the function gives a list of further training batches instead.
     describes: whether what it gives are features, and no longer images.
+    in_colour: it and the steps before it get three planes for each image: red, green and blue.
+    on_reading: it has no function, since the reader does it while it has the whole image.
     """
 
     key: str
@@ -60,6 +62,8 @@ class StepSpec:
     sees_kind: bool = False
     copies: bool = False
     describes: bool = False
+    in_colour: bool = False
+    on_reading: bool = False
 
     @property
     def name(self) -> str:
@@ -72,4 +76,6 @@ class StepSpec:
     def load(self, value: Value) -> Callable[..., Any]:
         module, _, name = f"tangentlab.{self.function}".rpartition(".")
         function = getattr(import_module(module), name)
-        return function if isinstance(self.value, str) else lambda batch: function(batch, value)
+        if isinstance(self.value, str):
+            return function
+        return lambda batch, *more: function(batch, value, *more)

@@ -13,9 +13,20 @@ from tangentlab.errors import InputError
 IMAGES, TABLE = ("images",), ("table",)
 SIGNALS, SPECTRA = ("signals",), ("spectra",)
 ORDER = Number("0, 1 or 2", lambda order: 0 <= order <= 2, whole=True, also=("none",))
+DEFAULT_NETWORK, FACES = "facebook/dinov2-small", "faces"
+
+
+def network_name(value: Any) -> str:
+    if value is None or isinstance(value, bool):
+        return DEFAULT_NETWORK if value else "none"
+    if not (isinstance(value, str) and value.strip()):
+        raise InputError(f"give a name on Hugging Face, a folder or {FACES}, not {value!r}.")
+    return value
+
 
 # fmt: off
 STEPS = [
+    StepSpec("crop", "face", "", IMAGES, on_reading=True),
     StepSpec("size", image_size, "prepare.images.resize.resized", IMAGES),
     StepSpec("illumination", "tan_triggs", "prepare.images.illumination.tan_triggs", IMAGES),
     StepSpec("illumination", "equalize", "prepare.images.illumination.equalize", IMAGES),
@@ -31,6 +42,13 @@ STEPS = [
     StepSpec("features", "statistics", "prepare.signals.statistics", SIGNALS, describes=True),
     StepSpec("scatter", "snv", "prepare.spectra.snv", SPECTRA),
     StepSpec("derivative", ORDER, "prepare.spectra.derivative", SPECTRA),
+    StepSpec("features", "lbp", "prepare.images.patterns.lbp", IMAGES, describes=True),
+    StepSpec("features", "colour", "prepare.images.colour.colour", IMAGES, describes=True,
+             in_colour=True),
+    StepSpec("features", "mixed", "prepare.images.colour.mixed", IMAGES, describes=True,
+             in_colour=True),
+    StepSpec("network", network_name, "prepare.photos.network.described", IMAGES, describes=True,
+             in_colour=True),
     StepSpec("missing", "median", "prepare.tables.filled", TABLE, learns=True),
     StepSpec("categories", "one_hot", "prepare.tables.one_hot", TABLE, learns=True, sees_kind=True),
     StepSpec("normalize", "unit", "prepare.scaling.unit_length"),

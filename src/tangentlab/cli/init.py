@@ -9,6 +9,7 @@ from typing import Any
 import yaml
 
 from tangentlab.cli.options import as_options
+from tangentlab.cli.photos import fetch_for_faces, for_images
 from tangentlab.cli.proposal import propose
 from tangentlab.config.parse import parse
 from tangentlab.config.section import as_written
@@ -46,7 +47,7 @@ datasets:
 experiments:
   {name}:
     dataset: {name}
-    # {preprocess}
+{keys}
     # {why}
     # Settings are chosen inside each training part, so the test part stays unseen.
     split: {split}
@@ -56,23 +57,26 @@ experiments:
 """
 
 
-def init(data: str, force: bool = False, **keys: Any) -> None:
+def init(data: str, force: bool = False, faces: bool = False, **keys: Any) -> None:
     if CONFIG.exists() and not force:
         raise InputError(f"{CONFIG} is here already. Use another folder, or --force to replace it.")
     name, source = _name(Path(data)), {"path": data} | keys
-    dataset = _read(name, source)
+    if faces:
+        fetch_for_faces()
+    dataset = _read(name, source | {"crop": "face"} if faces else source)
     print(as_options("\n".join(found := describe(dataset))))
-    proposal = propose(dataset)
-    print(*proposal.remarks, "", sep="\n")
+    proposal, images = propose(dataset), for_images(dataset, faces)
+    print(*(remarks := images.remarks + proposal.remarks), "", sep="\n")
     source |= {
         key: as_written(value) for key, value in dataset.index.found.items() if key not in source
     }
-    printable = ("".join(filter(str.isprintable, line)) for line in found + proposal.remarks)
+    printable = ("".join(filter(str.isprintable, line)) for line in found + remarks)
     text = TEMPLATE.format(
         name=_inline(name),
         found="\n".join(f"  # {line}" for line in printable),
         source="\n".join(f"    {key}: {_inline(value)}" for key, value in source.items()),
-        preprocess=PREPROCESS_HINTS[dataset.kind.name],
+        keys="\n".join(f"    {key}: {_inline(value)}" for key, value in images.keys.items())
+        or f"    # {PREPROCESS_HINTS[dataset.kind.name]}",
         why=proposal.why,
         split=_inline(as_written(proposal.split)),
         methods="\n".join(f"      {name}: {{}}  # {MEANINGS[name]}" for name in proposal.methods),

@@ -34,6 +34,7 @@ def parser() -> ArgumentParser:
     init = command("init", "look at the data, and write a config.yaml for it", KEYS)
     init.add_argument("data", metavar="DATA", help="a folder, archive, matrix file or table")
     init.add_argument("--force", action="store_true", help="replace an existing config.yaml")
+    init.add_argument("--faces", action="store_true", help="recognise people in photographs")
     command("run", "run the workflow here; all arguments go to Snakemake", ())
     for name, gives in ("predict", "class and margin"), ("transform", "coordinates"):
         apply = command(name, f"print each sample's {gives}, as CSV", READING)

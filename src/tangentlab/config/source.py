@@ -80,6 +80,7 @@ class Source(Section):
     sha256: Annotated[str, Checked(_checksum, last=True)] | None = None
     obtain: str | None = None
     show_samples: bool = True
+    crop: Literal["face"] | None = None  # planning hands on that key of `preprocess`
 
     # fmt: off
     kind: KindName | None = key(

@@ -31,6 +31,7 @@ class Index:
     extra: other values per sample, by name: a table's split column, a colour for plots.
     notes: what the reader skipped or decided.
     found: the keys of a `datasets` entry that it worked out by itself, for `init` to write down.
+    faceless: the names of photographs that were left out, since no face was found in them.
     """
 
     ids: list[str]
@@ -39,6 +40,7 @@ class Index:
     extra: dict[str, list[Any]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     found: dict[str, Any] = field(default_factory=dict)
+    faceless: list[str] = field(default_factory=list)
 
     def encoded_labels(self) -> tuple[list[str], Ints]:
         """The classes, and each sample's number among them or −1. With no labels, there is one."""

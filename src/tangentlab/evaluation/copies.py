@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from tangentlab.data.dataset import Samples
 from tangentlab.data.kinds import Kind
+from tangentlab.data.kinds.images import in_grey
 from tangentlab.evaluation.units import joined, units_of
 from tangentlab.numerics import Array, Ints
 from tangentlab.numerics.neighbours import nearest_others
@@ -57,8 +58,9 @@ def _frequencies(rows: Array) -> Array:
     return frequencies
 
 
-def _resaved(images: list[Sample], labels: Ints) -> Ints:
+def _resaved(samples: list[Sample], labels: Ints) -> Ints:
     """For each of these distinct images, the first that is the same picture."""
+    images = in_grey(samples)
     rows = np.flatnonzero([min(image.shape[:2]) >= SMALLEST_SIDE // 2 for image in images])
     if len(rows) < 2 or max(min(image.shape[:2]) for image in images) < SMALLEST_SIDE:
         return np.arange(len(images))
@@ -73,6 +75,7 @@ def _resaved(images: list[Sample], labels: Ints) -> Ints:
         for one in np.flatnonzero(_size(small - small[others]) <= OVERALL * contrasts)
     ]
     same = [pair for pair in set(pairs) if _is_same(images[pair[0]], images[pair[1]])]
+    same = [pair for pair in same if _same_colours(samples[pair[0]], samples[pair[1]])]
     firsts = joined(len(images), *np.array(same, dtype=np.intp).reshape(-1, 2).T)
     # Where most of a class is alike, it is a still scene taken many times.
     sizes = np.bincount(firsts)[firsts]
@@ -89,6 +92,16 @@ def _is_same(first: Sample, second: Sample) -> bool:
     detail = _size(one - _reduced(_reduced(one, side // 2), side))
     near = _size(error) <= min(OVERALL * contrast, OF_DETAIL * detail)
     return bool(near and np.abs(error).max() <= WORST * contrast)
+
+
+def _same_colours(first: Sample, second: Sample) -> bool:
+    """Of two that are the same in grey. One with no colour at all is a copy too."""
+    if min(first.ndim, second.ndim) == 2:
+        return True
+    one, other = (np.array([_reduced(s[..., n], 8) for n in range(4)]) for s in (first, second))
+    if min(np.ptp(one, axis=0).max(), np.ptp(other, axis=0).max()) < 1e-6:
+        return True
+    return bool(_size(one - other).max() <= OVERALL * min(first.std(), second.std()))
 
 
 def _size(differences: Array) -> Array:

@@ -4,12 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from tangentlab.catalogue.steps import FACES
 from tangentlab.errors import InputError
 from tangentlab.evaluation.candidates import Candidate
 from tangentlab.evaluation.folds import Fold
-from tangentlab.fitting import Recogniser, strangeness
+from tangentlab.fitting import Recogniser
 
 CLASS_FOLDS = 10
+UNSCALED = ("baseline", "ndane")  # their distances are those of the features
 
 
 def calibrated(
@@ -25,11 +27,13 @@ def calibrated(
             f"{len(fold.train)} training samples cannot measure a false_accept_rate of "
             f"{false_accept_rate}. Use at least {1 / len(fold.train):.2g}."
         )
+    if fold.features.recipes[candidate.recipe]["network"] == FACES and candidate.method in UNSCALED:
+        recogniser = replace(recogniser, absolute=True)
     turns = np.searchsorted(fold.classes, labels[fold.train]) % CLASS_FOLDS
     scores = []
     for turn in np.unique(turns):
         others, _ = replace(fold, train=fold.train[turns != turn], restore=None).fit(candidate)
         strangers = fold.features.rows(candidate.recipe, fold.train[turns == turn])
-        scores.append(strangeness(others.distances(strangers)))
+        scores.append(recogniser.strangeness(others.distances(strangers)))
     # A new stranger falls below the j-th smallest of n scores with probability j / (n + 1).
     return replace(recogniser, threshold=float(np.sort(np.concatenate(scores))[place - 1]))

@@ -11,7 +11,7 @@ from tangentlab.evaluation.folds import Fold
 from tangentlab.evaluation.scores import Trustworthiness, balanced_weights
 from tangentlab.evaluation.splits import Split
 from tangentlab.evaluation.sweep import finite, sweep
-from tangentlab.fitting import Recogniser, closest, strangeness
+from tangentlab.fitting import Recogniser, closest
 from tangentlab.numerics import Array, Ints
 
 
@@ -37,8 +37,9 @@ def assess(recogniser: Recogniser, fold: Fold, recipe: int, split: Split) -> dic
     found = {"seconds": seconds, "scores": scores, "predicted": predicted, "rank": ranks}
     if recogniser.threshold is not None:
         unknown = recogniser.distances(fold.features.rows(recipe, split.unknown))
-        found |= {"threshold": recogniser.threshold, "strangeness": strangeness(distances)}
-        found["unknown_strangeness"] = strangeness(unknown)
+        found |= {"threshold": recogniser.threshold}
+        found["strangeness"] = recogniser.strangeness(distances)
+        found["unknown_strangeness"] = recogniser.strangeness(unknown)
     return found
 
 

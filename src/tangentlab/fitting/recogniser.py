@@ -14,11 +14,13 @@ class Recogniser(Embedding, Classifier):
     """Embeddings, one after another, and then a classifier. Unlabelled data gets none.
 
     threshold: a sample whose `strangeness` reaches it belongs to no known class.
+    absolute: whether distances have a scale of their own, so that strangeness is the least one.
     """
 
     steps: tuple[Embedding, ...] = ()
     classifier: Classifier | None = None
     threshold: float | None = None
+    absolute: bool | None = None
 
     @classmethod
     def of(cls, learned: Learned) -> "Recogniser":
@@ -53,8 +55,11 @@ class Recogniser(Embedding, Classifier):
         """Each sample's class, or UNKNOWN."""
         nearest = closest(distances)
         if self.threshold is not None:
-            nearest[strangeness(distances) >= self.threshold] = UNKNOWN
+            nearest[self.strangeness(distances) >= self.threshold] = UNKNOWN
         return nearest
+
+    def strangeness(self, distances: Array) -> Array:
+        return distances.min(axis=1) if self.absolute else strangeness(distances)
 
 
 def closest(distances: Array) -> Ints:

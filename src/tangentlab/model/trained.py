@@ -94,7 +94,7 @@ class Model:
         if not self.classes:
             raise InputError("this model was trained without labels. Use transform, not predict.")
         for index, features in self._batches(samples, reading):
-            yield index, self.recogniser.distances(features)
+            yield index, self.recipe.blanked(self.recogniser.distances(features), features)
 
     def verdicts(self, samples: Any, windows: bool = False, **reading: Any) -> Iterable[Verdicts]:
         """A batch at a time. A recording gets one, or with `windows` one for each window."""
@@ -141,10 +141,11 @@ class Model:
                 f"{method} classifies without projecting, so it gives no coordinates. "
                 "Use predict, or a model such as lltsa."
             )
-        return self.recogniser.transform(features)
+        return self.recipe.blanked(self.recogniser.transform(features), features)
 
     def answer(self, distances: Array) -> NDArray[np.str_]:
-        return np.array([*self.classes, self.rejection])[self.recogniser.answer(distances)]
+        answers = np.array([*self.classes, self.rejection])[self.recogniser.answer(distances)]
+        return np.where(np.isnan(distances).all(axis=1), "", answers)
 
 
 def _in_batches(parts: Iterable[Dataset]) -> Iterable[tuple[Index, Samples]]:

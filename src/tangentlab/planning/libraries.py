@@ -7,18 +7,22 @@ from importlib.metadata import PackageNotFoundError, packages_distributions, ver
 # By the name under which each is imported.
 DISTRIBUTIONS = {
     "PIL": "pillow",
+    "dlib": "dlib",
     "faiss": "faiss-cpu",
     "h5py": "h5py",
     "jinja2": "jinja2",
     "matplotlib": "matplotlib",
     "natsort": "natsort",
     "numpy": "numpy",
+    "pi_heif": "pi-heif",
     "pyarrow": "pyarrow",
     "pymatreader": "pymatreader",
     "python_calamine": "python-calamine",
     "scipy": "scipy",
     "sklearn": "scikit-learn",
     "soundfile": "soundfile",
+    "torch": "torch",
+    "transformers": "transformers",
 }
 
 

@@ -12,6 +12,7 @@ from tangentlab.config.codec import encode
 from tangentlab.config.experiment import Entry, Experiment
 from tangentlab.config.root import Config
 from tangentlab.errors import located
+from tangentlab.planning import photos
 from tangentlab.planning.digests import PACKAGE, Digests, short
 from tangentlab.planning.jobs import Job
 from tangentlab.planning.libraries import installed_version
@@ -60,9 +61,10 @@ class Plan:
         job = Job(rule, where, output, settings, inputs, list(data), files)
         return self.jobs.setdefault(name, job)
 
-    def _ingest(self, name: str) -> Job:
+    def _ingest(self, name: str, preprocess: Grid) -> Job:
         with located(where := f"datasets.{name}"):
             source, digests = resolve(self.config.datasets[name], self._folder)
+        source = replace(source, crop="face") if preprocess.get("crop") == ["face"] else source
         label = source.builtin or source.place.stem
         job = self._add("ingest", where, {"source": source}, [], label, digests.values())
         job.hints["digests"] = digests
@@ -84,7 +86,9 @@ class Plan:
 
     def _experiment(self, name: str, experiment: Experiment) -> list[Job]:
         """Add an experiment's jobs, and give those that the report draws on."""
-        where, datasets = f"experiments.{name}", [self._ingest(d) for d in experiment.datasets]
+        with located(where := f"experiments.{name}"):
+            experiment = photos.with_one_crop(experiment)
+        datasets = [self._ingest(each, experiment.preprocess) for each in experiment.datasets]
         split, count = self._split(f"{where}.split", experiment, datasets)
         step, open_set = self.config.splits_per_job, experiment.open_set
         batches = [list(range(count)[start : start + step]) for start in range(0, count, step)]
@@ -92,11 +96,17 @@ class Plan:
         scored, trained = list[Job](), list[Job]()
         for title, given in experiment.methods.items():
             here = f"{where}.methods.{title}"
-            entry = replace(given, preprocess=experiment.preprocess | given.preprocess)
+            with located(here):
+                grid = experiment.preprocess | given.preprocess
+                entry = replace(given, preprocess=photos.with_networks_placed(grid, self._folder))
+                weights = list(photos.weight_digests(entry.preprocess, self._folder))
             split.hints.setdefault("entries", {})[here] = entry
             lineup = entry.method if METHODS[entry.method].chooses else None
             settings: dict[str, Any] = {"grid": entry.preprocess, "lineup": lineup}
-            inputs = [self._add("preprocess", f"{where}.preprocess", settings, datasets), split]
+            features = self._add(
+                "preprocess", f"{where}.preprocess", settings, datasets, data=weights
+            )
+            inputs = [features, split]
             search = {
                 "entry": Entry(method=entry.method, grid=entry.grid),
                 "false_accept_rate": open_set and open_set.false_accept_rate,

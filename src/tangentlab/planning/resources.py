@@ -17,6 +17,7 @@ LARGE_MB = 10  # of data files; smaller data gains more from many jobs than from
 THREADS = 4
 PYTHON_MB = 200  # the interpreter and the libraries of a stage
 DRAWING_MB = 200
+NETWORK_MB = 600  # PyTorch and a small network
 COPIES = 6  # of the features, in the hungriest method
 SQUARES = 6  # matrices over all pairs of samples or of features
 AUTO_SIDE = 6000  # `auto` tries no method whose square matrices are larger
@@ -82,7 +83,7 @@ def _load(job: Job) -> Load:
 
 def _needed_megabytes(job: Job) -> float:
     if job.rule in ("ingest", "preprocess", "split"):
-        return _reading(job).memory + _reading(job).decoding
+        return _reading(job).memory + _reading(job).decoding + NETWORK_MB * _runs_a_network(job)
     if job.rule == "summarize":
         return 3 * sum(_megabytes_of(each.output) for each in job.needs("evaluate"))
     if job.rule == "report":
@@ -97,11 +98,19 @@ def _needed_megabytes(job: Job) -> float:
     return COPIES * load.megabytes + SQUARES * 8e-6 * side**2
 
 
+def _runs_a_network(job: Job) -> bool:
+    """`split` does so on one image, to check the settings."""
+    checked = (entry.preprocess for entry in job.hints.get("entries", {}).values())
+    return any("network" in grid for grid in (job.settings.get("grid", {}), *checked))
+
+
 def _megabytes_of(path: Path) -> float:
     return path.stat().st_size / 1e6 if path.exists() else 0
 
 
 def threads(job: Job) -> int:
+    if job.rule == "preprocess" and _runs_a_network(job):
+        return THREADS
     numeric = job.needs("preprocess")
     return THREADS if numeric and _reading(job).files > LARGE_MB else 1
 
@@ -112,6 +121,8 @@ def megabytes(job: Job, attempt: int) -> int:
 
 def minutes(job: Job, attempt: int) -> int:
     """A fold costs a pass over the samples for each candidate, and a search among all pairs."""
+    if job.rule == "preprocess" and _runs_a_network(job):
+        return math.ceil(10 + _reading(job).memory / 10) * 2 ** (attempt - 1)
     size, n_splits = _load(job), len(job.settings.get("splits", [0]))
     if not job.needs("preprocess"):
         size = Load(_reading(job).files, 0)

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product, takewhile
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -19,10 +20,13 @@ from tangentlab.catalogue.steps import KEYS, STEPS, no_step, step_for
 from tangentlab.catalogue.values import Grid, Settings, Size, Value
 from tangentlab.data.dataset import Samples
 from tangentlab.data.kinds import Kind
+from tangentlab.data.kinds.images import Images, in_grey
 from tangentlab.errors import InputError
 from tangentlab.numerics import Array, Embedding, as_rows
 
 BATCH_VALUES = 2**17
+WEIGHTS = "weights"
+WITHOUT_NETWORK = ("size", "illumination", "augment", "features")
 
 
 class Step(Embedding):
@@ -43,12 +47,17 @@ class Step(Embedding):
 
 @dataclass(frozen=True)
 class Recipe:
-    """choices: a value for some keys of `preprocess`. The other keys do nothing."""
+    """choices: a value for some keys of `preprocess`. The other keys do nothing.
+
+    With a network, they also say under `weights` which weights it had.
+    """
 
     kind: Kind
     choices: Settings
 
     def __getitem__(self, key: str) -> Any:
+        if key == "features" and "network" in self.choices:
+            return "network"
         return self.choices.get(key, no_step(key))
 
     @classmethod
@@ -57,7 +66,8 @@ class Recipe:
 
     @cached_property
     def steps(self) -> list[Step]:
-        steps = (Step(key, value) for key, value in self.choices.items() if step_for(key, value))
+        chosen = (item for item in self.choices.items() if item[0] != WEIGHTS)
+        steps = (Step(key, value) for key, value in chosen if step_for(key, value))
         return sorted(steps, key=lambda step: STEPS.index(step.spec))
 
     @cached_property
@@ -81,18 +91,32 @@ class Recipe:
 
     def batches(self, samples: Samples) -> Iterator[Samples]:
         size = max(1, BATCH_VALUES // math.prod(self.choices.get("size") or self.kind.shape))
+        size = len(samples) if WEIGHTS in self.choices else size  # a network paces itself
         return (samples[start : start + size] for start in range(0, len(samples), size))
 
-    def apply(self, samples: Samples) -> Array:
-        """The steps that run once. Returns (n_samples, n_features)."""
+    def apply(self, samples: Samples, cache: Path | None = None) -> Array:
+        """The steps that run once: (n_samples, n_features), with zeros for a photo with no face.
+
+        cache: the results' cache, in which a network keeps each image's features.
+        """
         steps = [step for step in self._once if not step.spec.copies]
-        return np.concatenate([as_rows(_through(steps, part)) for part in self.batches(samples)])
+        parts = (self._through(steps, self._seen(part), cache) for part in self.batches(samples))
+        rows = np.concatenate([as_rows(part) for part in parts])
+        if self._of_faces:
+            rows[[not crop.any() for crop in samples]] = 0
+        return rows
+
+    def blanked(self, answers: Array, rows: Array) -> Array:
+        """A model's answers for these rows, with NaN for a photo with no face."""
+        if self._of_faces:
+            answers[~rows.any(axis=1)] = np.nan
+        return answers
 
     def copies(self, samples: Samples) -> NDArray[np.float32]:
         """The features of each sample's copies: (n_samples, n_copies, n_features)."""
         at = [step.spec.copies for step in self._once].index(True)
-        copies = _through(self._once[: at + 1], samples)
-        rows = [as_rows(_through(self._once[at + 1 :], copy)) for copy in copies]
+        copies = self._through(self._once[: at + 1], self._seen(samples))
+        rows = [as_rows(self._through(self._once[at + 1 :], copy)) for copy in copies]
         return np.stack(rows, axis=1, dtype=np.float32)
 
     def fit(self, rows: Array) -> tuple[list[Embedding], Array]:
@@ -104,18 +128,27 @@ class Recipe:
             rows = parts[-1].transform(rows)
         return parts, rows
 
+    @property
+    def _of_faces(self) -> bool:
+        return isinstance(self.kind, Images) and self.kind.face
 
-def _through(steps: Iterable[Step], samples: Any) -> Any:
-    for step in steps:
-        samples = step.transform(samples)
-    return samples
+    def _seen(self, samples: Samples) -> Samples:
+        if not isinstance(self.kind, Images):
+            return samples
+        in_colour = any(step.spec.in_colour for step in self.steps)
+        return self.kind.colour_planes(samples) if in_colour else in_grey(samples)
+
+    def _through(self, steps: Iterable[Step], samples: Any, cache: Path | None = None) -> Any:
+        for step in (step for step in steps if not step.spec.on_reading):
+            more = (self.choices[WEIGHTS], cache) if step.key == "network" else ()
+            samples = step.spec.load(step.value)(samples, *more)
+        return samples
 
 
 def recipes(kind: Kind, given: Grid, outlines: Sequence[Settings] = ({},)) -> list[Recipe]:
     """Every combination of the given values, over each outline, over the kind's defaults."""
     found: dict[tuple[Value, ...], Recipe] = {}
-    for outline in outlines:
-        grid = {key: [value] for key, value in (kind.defaults() | outline).items()} | given
+    for grid in _grids(kind, given, outlines):
         for values in product(*grid.values()):
             recipe = Recipe(kind, dict(zip(grid, values, strict=True)))
             found.setdefault(tuple(recipe[key] for key in KEYS), recipe)
@@ -128,4 +161,36 @@ def recipes(kind: Kind, given: Grid, outlines: Sequence[Settings] = ({},)) -> li
                 f"preprocess.{step.key} is for {' and '.join(step.spec.kinds)}, and this data is "
                 f"of the kind {kind.name!r}. Remove it, or give rows of pixels an image_shape."
             )
-    return list(found.values())
+        if step.spec.on_reading and not (isinstance(kind, Images) and kind.face):
+            raise InputError("faces are found only in image files. Give preprocess.crop: none.")
+    return [_with_weights(recipe) for recipe in found.values()]
+
+
+def _grids(kind: Kind, given: Grid, outlines: Sequence[Settings]) -> Iterator[Grid]:
+    """A network takes the place of an empty outline, and comes before a lineup's own."""
+    networks = given.get("network", ["none"])
+    given = {k: v for k, v in given.items() if k != "network" and (k, v) != ("crop", ["none"])}
+
+    def grid(outline: Settings) -> Grid:
+        return {key: [value] for key, value in (kind.defaults() | outline).items()} | given
+
+    if named := [network for network in networks if network != "none"]:
+        kept = {key: values for key, values in grid({}).items() if key not in WITHOUT_NETWORK}
+        yield kept | {"network": named}
+    if "none" in networks or any(outlines):
+        yield from map(grid, outlines)
+        return
+    for key in WITHOUT_NETWORK[1:]:
+        if given.get(key, [no_step(key)]) != [no_step(key)]:
+            raise InputError(
+                f"a network takes images as they are. Remove preprocess.{key}, or give this "
+                "entry network: none."
+            )
+
+
+def _with_weights(recipe: Recipe) -> Recipe:
+    if "network" not in recipe.choices:
+        return recipe
+    from tangentlab.weights.networks import pin_of
+
+    return Recipe(recipe.kind, recipe.choices | {WEIGHTS: pin_of(recipe["network"])})

@@ -40,7 +40,7 @@ class Profiles:
         kind = experiment.datasets[0].kind
         if not (isinstance(kind, Signals | Spectra) and experiment.labelled):
             return None
-        classes = [rows for rows in members_of(experiment.labels) if len(rows)]
+        classes = [rows for rows in members_of(experiment.labels + 1)[1:] if len(rows)]
         names = [experiment.classes[experiment.labels[rows[0]]] for rows in classes]
         classes = [spread(rows, PER_CLASS) for rows in classes]
         labels = np.repeat(np.arange(len(classes)), list(map(len, classes)))

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from tangentlab.catalogue.steps import KEYS
+from tangentlab.data.kinds.images import Images
 from tangentlab.evaluation.results import Result
 from tangentlab.fitting import Recogniser, Training, learn
 from tangentlab.methods.reconstruction import ndane
@@ -38,7 +39,8 @@ def _tiles(images: Sequence[NDArray[Any]] | Array) -> list[Image.Image]:
     """Each image small, and stretched from black to white."""
     tiles = []
     for image in images:
-        values = image.astype(float) - image.min()
+        shown = image[..., 1:] if image.ndim == 3 else image
+        values = shown.astype(float) - shown.min()
         tile = Image.fromarray((255 * values / (values.max() or 1)).round().astype(np.uint8))
         tile.thumbnail((TILE_PIXELS, TILE_PIXELS))
         tiles.append(tile)
@@ -46,13 +48,15 @@ def _tiles(images: Sequence[NDArray[Any]] | Array) -> list[Image.Image]:
 
 
 def samples(experiment: ExperimentResults) -> Sheet:
+    kind = experiment.datasets[0].kind
+    crops = ", cropped to the face" if isinstance(kind, Images) and kind.face else ""
     if not experiment.labelled:
         rows = spread(np.arange(len(experiment.index)), ROW)
-        return [Strip("Samples", _tiles(experiment.read(rows)))]
+        return [Strip(f"Samples{crops}", _tiles(experiment.read(rows)))]
     own = spread(np.flatnonzero(experiment.labels == 0), ROW)
     firsts = np.unique(experiment.labels, return_index=True)[1][-len(experiment.classes) :][:ROW]
     return [
-        Strip(f"Class {experiment.classes[0]}", _tiles(experiment.read(own))),
+        Strip(f"Class {experiment.classes[0]}{crops}", _tiles(experiment.read(own))),
         Strip("One of each class", _tiles(experiment.read(firsts)), experiment.classes[:ROW]),
     ]
 

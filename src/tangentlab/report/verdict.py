@@ -40,7 +40,8 @@ class Verdict:
     @classmethod
     def of(cls, experiment: ExperimentResults) -> "Verdict":
         if not experiment.splits:
-            return cls(*_unmeasured(experiment), experiment.measure, [], [])
+            headline, advice = _unmeasured(experiment)
+            return cls(headline + _faceless(experiment), advice, experiment.measure, [], [])
         first, *others = experiment.ranked
         gaps = {other.name: compare(experiment, first, other) for other in others}
         chance = against_chance(experiment, first) if experiment.labelled else None
@@ -52,7 +53,7 @@ class Verdict:
             evidence = "" if gap.p is None else doubt + words.p_value(gap.p)
             rows.append(Row(other.name, score, behind, evidence))
         return cls(
-            _headline(experiment, gaps, chance),
+            _headline(experiment, gaps, chance) + _faceless(experiment),
             " ".join([*_trust(experiment, gaps, chance), *_unlabelled(experiment)]),
             experiment.leading_measure,
             rows,
@@ -118,6 +119,12 @@ def _headline(
             f"of known samples, and accepts {rates[0]:.2f}% of strangers."
         )
     return text
+
+
+def _faceless(experiment: ExperimentResults) -> str:
+    count = sum(len(source.index.faceless) for source in experiment.datasets)
+    photos = f"{count} of {count + len(experiment.index):,} photos"
+    return f" That leaves out {photos}, in which no face was found." if count else ""
 
 
 def _trust(

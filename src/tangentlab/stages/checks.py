@@ -28,7 +28,7 @@ def check_entries(
 
     def shape(recipe: Recipe, part: Split) -> Shape:
         count = max(2, SAMPLE_VALUES // data.kind.n_values) if recipe.learns else 1
-        rows = recipe.apply(data.samples(slice(count)))
+        rows = recipe.apply(data.samples(slice(count)), cache=split.parents[1])
         return shape_of(recipe, rows, part, splits.labels)
 
     for where, entry in entries.items():

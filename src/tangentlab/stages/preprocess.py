@@ -16,11 +16,12 @@ def run(job: RunningJob, datasets: list[Path], grid: Grid, lineup: str | None) -
     own.kind = own.kind.beside([other.kind for other in others])
     kind, samples = own.kind, [dataset.like(own) for dataset in (own, *others)]
     found, count = recipes_of(lineup, kind, grid, len(own.index)), sum(map(len, samples))
+    cache = job.results / "cache"
     with job.create() as file:
         hdf5.put_json(file, "kind", kind.to_json())
         hdf5.put_json(file, "recipes", [recipe.choices for recipe in found])
         for number, recipe in enumerate(found):
-            width = recipe.apply(samples[0][:1]).size
+            width = recipe.apply(samples[0][:1], cache).size
             features = file.create_dataset(f"features/{number}", (count, width), float)
             copies = file.create_dataset(f"copies/{number}", (count, recipe.n_copies, width), "f4")
             megabytes = 8e-6 * (features.size + copies.size)
@@ -29,6 +30,6 @@ def run(job: RunningJob, datasets: list[Path], grid: Grid, lineup: str | None) -
             rows, batches = slice(0, 0), [b for part in samples for b in recipe.batches(part)]
             for batch in tracked(batches, len(batches), "batches"):
                 rows = slice(rows.stop, rows.stop + len(batch))
-                features[rows] = recipe.apply(batch)
+                features[rows] = recipe.apply(batch, cache)
                 if recipe.n_copies:
                     copies[rows] = recipe.copies(batch)

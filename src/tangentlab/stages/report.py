@@ -62,7 +62,7 @@ def run(
 def _verdict(experiment: ExperimentResults) -> Any:
     """For the end of a run, with the best of the methods that have a model file."""
     entries = experiment.settings.methods
-    names = [result.name for result in experiment.ranked] or [experiment.proposer, *entries]
+    names = [result.name for result in experiment.ranked] or [experiment.proposer or "", *entries]
     kept = (name for name in names if name and METHODS[entries[name].method].kept)
     return asdict(Verdict.of(experiment)) | {"model": next(kept, None)}
 

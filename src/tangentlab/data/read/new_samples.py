@@ -109,13 +109,13 @@ def _in_memory(given: Any, like: Kind, source: Source) -> Dataset:
 
         return for_model(in_memory(given), replace(source, id="none"), like)
     if isinstance(given, list | tuple) and given and np.ndim(given[0]) > 1:
-        return from_values(given, Index(numbered(len(given))))
+        return from_values(given, Index(numbered(len(given))), False, like)
     values = _numbers(given.toarray() if hasattr(given, "toarray") else given)
     one_grey = values.shape == like.image and values.shape[1] != like.n_values
     one_colour = values.ndim == 3 and like.image and values.shape[2] in {3, 4} - {like.image[1]}
     if values.ndim == 1 or one_grey or one_colour:
         values = values[None]
-    return from_values(values, Index(numbered(len(values))), bool(source.column_major))
+    return from_values(values, Index(numbered(len(values))), bool(source.column_major), like)
 
 
 def _numbers(given: Any) -> np.ndarray:

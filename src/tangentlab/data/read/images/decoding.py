@@ -17,10 +17,12 @@ from tangentlab.data.read.limits import MAX_PIXELS, NO_MEMORY
 from tangentlab.data.read.members import Opener
 from tangentlab.errors import InputError
 
-FORMATS = ("PNG", "JPEG", "PPM", "BMP", "GIF", "TIFF", "WEBP")
+FORMATS = ("PNG", "JPEG", "PPM", "BMP", "GIF", "TIFF", "WEBP", "AVIF")
 SUFFIX = re.compile(r"\.(png|jpe?g|jpe|jfif|p[gpbn]m|bmp|gif|tiff?|webp|hei[cf]|avif|jp2)", re.I)
 SIGNATURE = re.compile(
-    rb"\x89PNG|\xff\xd8\xff|P[1-6]\s+[#\d]|BM....\0{4}|GIF8|II[*+]\0|MM\0[*+]|RIFF....WEBP", re.S
+    rb"\x89PNG|\xff\xd8\xff|P[1-6]\s+[#\d]|BM....\0{4}|GIF8|II[*+]\0|MM\0[*+]|RIFF....WEBP"
+    rb"|....ftyp(avi[fs]|hei[cxms]|hev[cx]|m[is]f1)",
+    re.S,
 )
 DEEP_COLOUR = re.compile(r"RGB[AX]?;16[BLN]")
 OTHER_BYTE = {"B": "L", "L": "B", "N": "B" if sys.byteorder == "little" else "L"}
@@ -42,7 +44,7 @@ def decode(stream: IO[bytes], remarks: Counter[str]) -> Decoded:
     data = stream.read()  # to its end, where an archive checks its checksum
     try:
         with warnings.catch_warnings(action="ignore"):
-            image = Image.open(io.BytesIO(data), formats=FORMATS)
+            image = Image.open(io.BytesIO(data), formats=_formats(data))
             if image.width * image.height > MAX_PIXELS:
                 raise InputError(TOO_LARGE)
             if image.format != "MPO" and getattr(image, "is_animated", False):
@@ -58,9 +60,19 @@ def decode(stream: IO[bytes], remarks: Counter[str]) -> Decoded:
         raise InputError(TOO_LARGE) from None
     except Exception:  # each decoder has its own exceptions for bytes that make no sense
         raise InputError(
-            "this image is damaged, or is not PGM, PNG, JPEG, TIFF, BMP, GIF or WebP. "
+            "this image is damaged, or is not PGM, PNG, JPEG, TIFF, BMP, GIF, WebP, AVIF or HEIC. "
             "Replace, convert or remove it."
         ) from None
+
+
+def _formats(data: bytes) -> tuple[str, ...]:
+    """HEIC's decoder is loaded only for a file that may need it."""
+    if data[4:8] != b"ftyp":
+        return FORMATS
+    from pi_heif import register_heif_opener
+
+    register_heif_opener()
+    return *FORMATS, "HEIF"
 
 
 def _upright(image: Image.Image) -> Image.Image:

@@ -3,19 +3,16 @@
 import re
 from collections import Counter
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tangentlab.catalogue.values import Size
 from tangentlab.config.source import Source
 from tangentlab.data.dataset import Dataset, Index
 from tangentlab.data.kinds import Kind
-from tangentlab.data.kinds.images import image_set
 from tangentlab.data.read.images.decoding import decode, is_image
-from tangentlab.data.read.images.eyes import CROP, aligned
-from tangentlab.data.read.images.pixels import grey, has_white, reduced
+from tangentlab.data.read.images.gathering import Gathering
+from tangentlab.data.read.images.pixels import has_white, planes
 from tangentlab.data.read.labelling import in_natural_order, labelled
 from tangentlab.data.read.members import Members, members
 from tangentlab.errors import InputError, first_few, located
@@ -34,28 +31,23 @@ def read(source: Source, like: Kind | None) -> Dataset:
 
 def decoded(files: Members, index: Index, source: Source, like: Kind | None) -> Dataset:
     """The images that `index` names, in its order."""
-    given = source.image_shape if isinstance(source.image_shape, Size) else None
-    crop = given or (like.image if like else None) or CROP
-    eyes = {}
+    crop = source.image_shape if isinstance(source.image_shape, Size) else None
+    gathering, eyes = Gathering(like, bool(source.crop), crop), {}
     if source.eyes:
         from tangentlab.data.read.tables.side_tables import read_eyes
 
         eyes = read_eyes(index.ids, source)
         index = _with_eyes(index, eyes, leave_out=like is None)
     wanted, remarks = set(index.ids), Counter[str]()
-    images: dict[str, NDArray[Any]] = {}
     white: int | None = 255
     chosen = [(name, opener) for name, opener in files if name in wanted]
     for name, opener in with_bar(chosen, len(chosen), "reading"):
         with located(name), opener() as stream:
             image = decode(stream, remarks)
             white = white if has_white(image) else None
-            image = grey(image)
-            image = aligned(image, eyes[name], crop) if eyes else image
-        images[name] = reduced(image)
-        remarks["Large images, reduced on reading"] += images[name] is not image
-    index = index.noting(*(f"{remark}: {count}." for remark, count in (+remarks).items()))
-    return image_set([images[name] for name in index.ids], index, aligned=bool(eyes), white=white)
+            gathering.add(name, planes(image, gathering.in_colour), eyes.get(name))
+    index = index.noting(*(f"{remark}: {count}." for remark, count in remarks.items()))
+    return gathering.dataset(index, aligned=bool(eyes) and not gathering.faces, white=white)
 
 
 def _with_eyes(index: Index, eyes: dict[str, Array], leave_out: bool) -> Index:

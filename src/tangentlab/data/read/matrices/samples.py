@@ -12,7 +12,6 @@ from tangentlab.config.source import Source
 from tangentlab.data.dataset import Dataset, Index, numbered
 from tangentlab.data.formats import sibling_labels
 from tangentlab.data.kinds import Kind
-from tangentlab.data.kinds.images import image_set, white_of
 from tangentlab.data.kinds.table import Table
 from tangentlab.data.read.matrices.labels import (
     IDS,
@@ -80,22 +79,20 @@ def from_stack(
     if deep and _are_rows(values, source, like):
         index = index.noting(f"Samples of shape {values.shape[1:]} are read as rows, not images.")
         values = values.reshape(len(values), -1, order="F" if column_major else "C")
-    return from_values(values, index, column_major)
+    return from_values(values, index, column_major, like)
 
 
-def from_values(values: Any, index: Index, column_major: bool = False) -> Dataset:
+def from_values(values: Any, index: Index, column_major: bool, like: Kind | None) -> Dataset:
     """values: rows, or images, along the first axis; or a list of images."""
     rank = getattr(values, "ndim", None)
     if rank == 2:
         kind = Table(values.shape[1], column_major=column_major)
         return Dataset(values.astype(np.uint8) if values.dtype == bool else values, index, kind)
-    from tangentlab.data.read.images.pixels import from_array
+    from tangentlab.data.read.images.gathering import from_arrays
 
     if rank == 4 and values.shape[1] in (1, 3) and values.shape[3] not in (1, 3, 4):
         values = np.moveaxis(values, 1, 3)
-    images = [np.asarray(image) for image in values]
-    white = white_of(max(images, key=np.max), column_major)
-    return image_set(list(map(from_array, images)), index, column_major=column_major, white=white)
+    return from_arrays(values, index, like, column_major)
 
 
 def labels_in_file(path: Path, source: Source, counts: set[int]) -> list[str]:

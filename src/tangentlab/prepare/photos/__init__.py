@@ -1,0 +1,1 @@
+"""Describing photographs with a pretrained network."""
