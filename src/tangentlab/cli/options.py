@@ -35,7 +35,11 @@ def parser() -> ArgumentParser:
     init.add_argument("data", metavar="DATA", help="a folder, archive, matrix file or table")
     init.add_argument("--force", action="store_true", help="replace an existing config.yaml")
     init.add_argument("--faces", action="store_true", help="recognise people in photographs")
-    command("run", "run the workflow here; all arguments go to Snakemake", ())
+    command(
+        "run",
+        "run the workflow here; --verbose shows Snakemake, which gets all other arguments",
+        (),
+    )
     for name, gives in ("predict", "class and margin"), ("transform", "coordinates"):
         apply = command(name, f"print each sample's {gives}, as CSV", READING)
         apply.add_argument("model", metavar="MODEL", help="a file in results/*/models/")
