@@ -94,7 +94,7 @@ def test_names_stay_text_in_the_output(trained, capsys):
     [
         (pd.DataFrame({"a": [1.0], "b": [2.0]}), "missing: 'c', 'd', 'e', 'f'"),
         (np.ones((2, 5)), "5 features, and the training data has 6"),
-        ([[1, 2, 3, 4, np.inf, 6]], "row 1, column 5 is inf"),
+        ([[1, 2, 3, 4, np.inf, 6]], "row 1, column 'e' is inf"),
         ([], "no samples"),
         ("absent.png", "absent.png: cannot read it"),
     ],

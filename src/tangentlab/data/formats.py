@@ -20,7 +20,9 @@ IMAGES = {
 }
 ARCHIVES = {".zip", ".tar", ".tgz", ".tbz2", ".txz"}
 IMAGE_START = re.compile(
-    rb"\x89PNG|\xff\xd8\xff|P[1-6]\s+[#\d]|BM....\0{4}|GIF8|II[*+]\0|MM\0[*+]|RIFF....WEBP", re.S
+    rb"\x89PNG|\xff\xd8\xff|P[1-6]\s+[#\d]|BM....\0{4}|GIF8|II[*+]\0|MM\0[*+]|RIFF....WEBP"
+    rb"|....ftyp(avi[fs]|hei[cxms]|hev[cx]|m[is]f1)",
+    re.S,
 )
 TABLE_START = re.compile(rb"PAR1|PK\x03\x04|\x1f\x8b|\xff\xfe")
 ABOUT_SAMPLES = re.compile(r"(.*/)?(read_?me|licen[cs]e|labels|metadata)\.\w+", re.I)

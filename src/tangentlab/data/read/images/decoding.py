@@ -13,17 +13,13 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageFile, ImageOps
 
+from tangentlab.data.formats import IMAGE_START
 from tangentlab.data.read.limits import MAX_PIXELS, NO_MEMORY
 from tangentlab.data.read.members import Opener
 from tangentlab.errors import InputError
 
 FORMATS = ("PNG", "JPEG", "PPM", "BMP", "GIF", "TIFF", "WEBP", "AVIF")
 SUFFIX = re.compile(r"\.(png|jpe?g|jpe|jfif|p[gpbn]m|bmp|gif|tiff?|webp|hei[cf]|avif|jp2)", re.I)
-SIGNATURE = re.compile(
-    rb"\x89PNG|\xff\xd8\xff|P[1-6]\s+[#\d]|BM....\0{4}|GIF8|II[*+]\0|MM\0[*+]|RIFF....WEBP"
-    rb"|....ftyp(avi[fs]|hei[cxms]|hev[cx]|m[is]f1)",
-    re.S,
-)
 DEEP_COLOUR = re.compile(r"RGB[AX]?;16[BLN]")
 OTHER_BYTE = {"B": "L", "L": "B", "N": "B" if sys.byteorder == "little" else "L"}
 TOO_LARGE = f"it has more than the limit of {MAX_PIXELS:,} pixels. Scale it down."
@@ -37,7 +33,7 @@ def is_image(name: str, opener: Opener) -> bool:
     if SUFFIX.fullmatch(PurePosixPath(name).suffix):
         return True
     with opener() as stream:
-        return bool(SIGNATURE.match(stream.read(16)))
+        return bool(IMAGE_START.match(stream.read(16)))
 
 
 def decode(stream: IO[bytes], remarks: Counter[str]) -> Decoded:
