@@ -14,6 +14,7 @@ from sklearn.svm import SVC
 from tangentlab import load
 
 
+@pytest.mark.slow
 def test_auto_on_faces_says_what_it_chose_and_gives_a_model(project, shared_data, orl):
     split = {"files": str(shared_data / "orl/splits/3Train"), "repeats": 2}
     project.configure(one_experiment(shared_data / "orl/ORL_32x32.mat", {"auto": {}}, split=split))

@@ -96,6 +96,7 @@ def test_real_slurm_jobs_give_the_local_predictions(project, shared_data):
     assert project.run() == {}
 
 
+@pytest.mark.slow
 def test_a_retry_asks_for_more_and_larger_data_for_more(project):
     def requests(*args):
         output = project.snakemake("--dry-run", *args).stdout

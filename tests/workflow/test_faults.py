@@ -265,6 +265,7 @@ def test_a_full_disk_leaves_models_and_reports_whole(project):
     assert "recovered" in done.stdout
 
 
+@pytest.mark.slow
 def test_two_results_folders_leave_each_other_alone(project):
     prepared(project).run()
     states = {path: path.stat().st_mtime_ns for path in (project.folder / "results").rglob("*")}

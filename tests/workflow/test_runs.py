@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pytest
 from helpers import ROOT, blobs, one_experiment, write_images
 from sklearn.datasets import load_digits
 from sklearn.neighbors import KNeighborsClassifier
@@ -33,6 +34,7 @@ def test_outputs_and_a_log_for_every_job(project):
     assert load(results / "e/models/ndane.h5").classes == ["s1", "s2", "s3"]
 
 
+@pytest.mark.slow
 def test_one_core_and_two_give_the_same_predictions(project):
     X, y = load_digits(return_X_y=True)
     np.savez(project.folder / "digits.npz", X=X[:400], y=y[:400])
