@@ -192,7 +192,7 @@ def on_tables() -> None:
     publish(PAGE, "tables", ["labels a class", *map(str, TABLE_LABELS)], rows)
 
 
-def at_scale(methods: tuple[str, ...] = ("semi_lltsa", "auto")) -> None:
+def at_scale(methods: tuple[str, ...] = ("semi_lltsa",)) -> None:
     sources = {part: {"path": str(path)} for part, path in scale.FILES.items()}
     split = {"test": "t10k", "labelled_per_class": 10}
 
