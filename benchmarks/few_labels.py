@@ -15,23 +15,23 @@ from sklearn.semi_supervised import LabelSpreading
 
 from benchmarks import datasets, scale, tables
 from benchmarks.accuracy import FOLDER, validated
-from benchmarks.harness import duration, job_costs, publish, read_table, run_workflow
+from benchmarks.harness import duration, folds_read_by, job_costs, publish, read_table, run_workflow
 from tangentlab.config.parse import parse
 from tangentlab.config.source import Source
 from tangentlab.config.split import SplitRule
 from tangentlab.data.read import read_dataset
 from tangentlab.evaluation.candidates import Candidate, recipes_of, search_of
 from tangentlab.evaluation.copies import identities
+from tangentlab.evaluation.features import Features
 from tangentlab.evaluation.few_labels import choose
-from tangentlab.evaluation.folds import Features, Fold, folds_of, shape_of
-from tangentlab.evaluation.selection import InnerFolds, validate
+from tangentlab.evaluation.folds import Fold, InnerFolds, folds_of
+from tangentlab.evaluation.selection import validate
 from tangentlab.evaluation.splits import Splitter
 from tangentlab.evaluation.sweep import sweep
 from tangentlab.fitting.pipeline import pca_step
 from tangentlab.numerics import Ints, serial_blas
 from tangentlab.planning.digests import Digests
 from tangentlab.planning.plan import Plan
-from tangentlab.stages.stored.folds import StoredFolds
 
 PAGE, HERE = "measurements/few-labels.md", FOLDER / "few-labels"
 NEU = Path(os.environ.get("TANGENTLAB_LOCAL_DATA", "."), "NEU-DET/IMAGES").absolute()
@@ -72,9 +72,9 @@ class Case:
         self.summary = validated(folder, config)["e"]["auto"]
         plan = Plan(parse(config | {"results": str(folder / "results")}), Digests())
         fit = next(job for job in plan.jobs.values() if job.rule == "fit")
-        self.folds = StoredFolds(*([fit.needs(rule)[0].output] for rule in ("preprocess", "split")))
+        self.folds = folds_read_by(fit)
         self.candidates = self.folds.search(fit.settings["entry"], None).candidates
-        self.splits = [(self.folds.outer(n), self.folds.splits[n].test) for n in range(10)]
+        self.splits = [(self.folds[n][0], self.folds.splits[n].test) for n in range(10)]
         usual = yaml.safe_load(self.summary["params"])
         self.chosen = next(each for each in self.candidates if each.params == usual)
 
@@ -107,7 +107,7 @@ class Case:
         scores = []
         for number, (fold, test) in enumerate(self.splits):
             classes = np.random.default_rng(number).permutation(fold.classes)
-            inner = [change(*part, classes) for part in self.folds.inner(number)]
+            inner = [change(*part, classes) for part in self.folds[number][1]]
             scores.append(without_and_with(*change(fold, test, classes), inner, self.candidates))
         return np.mean(scores, axis=0).tolist()
 
@@ -116,8 +116,8 @@ def without_and_with(
     fold: Fold, test: Ints, inner: InnerFolds, candidates: list[Candidate]
 ) -> list[float]:
     """The accuracy of `auto` on one split, as to its unlabelled samples."""
-    alone = validate(inner, [each for each in candidates if not each.spec.unlabelled])
-    chosen = [candidates[each.order[0]] for each in (alone, choose(fold, inner, candidates))]
+    (alone,) = validate([inner], [each for each in candidates if not each.spec.unlabelled])
+    chosen = [candidates[each.order[0]] for each in (alone, *choose([(fold, inner)], candidates))]
     return (100 * sweep(fold, test, chosen).scores.mean(axis=1)).tolist()
 
 
@@ -170,15 +170,13 @@ def on_images() -> None:
 def on_table(source: dict[str, Any]) -> Iterator[str]:
     data = read_dataset(Source(**source))
     found = recipes_of("auto", data.kind, {}, len(data.index))
-    rows, labels = [each.apply(data.samples) for each in found], data.index.encoded_labels()[1]
-    features = Features(found, rows.__getitem__, labels)
+    labels = data.index.encoded_labels()[1]
+    features = Features.of(data.samples, found, labels)
     copies = identities([data.samples], data.kind, labels)
     for count in TABLE_LABELS:
         rule, scores = SplitRule(train_fraction=0.7, labelled_per_class=count), []
         for split in Splitter(data.index, rule, copies).splits(len(labels)):
-            pairs = zip(found, rows, strict=True)
-            shapes = [shape_of(recipe, X[split.train], split, labels) for recipe, X in pairs]
-            candidates = search_of("auto", {}, found, shapes).candidates
+            candidates = search_of("auto", {}, found, features.shapes(split)).candidates
             whole, inner = folds_of(features, split)
             semi = next(each for each in candidates if each.spec.unlabelled)
             forced = 100 * sweep(whole, split.test, [semi]).scores.mean()

@@ -11,6 +11,9 @@ from typing import Any
 
 import yaml
 
+from tangentlab.planning.jobs import Job
+from tangentlab.stages.stored.folds import StoredFolds
+
 ROOT = Path(__file__).parents[1]
 TANGENTLAB = Path(sys.executable).with_name("tangentlab")
 
@@ -55,6 +58,11 @@ def job_costs(results: Path) -> Iterable[tuple[str, str, float, float]]:
         )
         assert found, log
         yield found[1], found[2], float(found[3]), float(found[4])
+
+
+def folds_read_by(job: Job) -> StoredFolds:
+    rules = "ingest", "preprocess", "split"
+    return StoredFolds(*([each.output for each in job.needs(rule)] for rule in rules))
 
 
 def duration(seconds: float) -> str:

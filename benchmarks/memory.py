@@ -14,15 +14,15 @@ import numpy as np
 import yaml
 from PIL import Image
 
+from benchmarks.harness import folds_read_by
 from tangentlab.config.parse import parse
+from tangentlab.config.split import FINAL
 from tangentlab.evaluation.candidates import search_of
 from tangentlab.evaluation.memory import most_bytes
 from tangentlab.planning import resources
 from tangentlab.planning.digests import Digests
 from tangentlab.planning.jobs import Job
 from tangentlab.planning.plan import Plan
-from tangentlab.stages.stored.folds import StoredFolds
-from tangentlab.stages.stored.splits import FINAL
 
 LINEAR = {"pca": 40, "n_neighbors": 15, "n_components": 10}
 PLAIN = {"baseline": {}, "lltsa": LINEAR}
@@ -68,8 +68,8 @@ def estimate(job: Job) -> float:
     """The figure by which the job's method would be refused, in MB."""
     if "entry" not in job.settings:
         return math.nan
-    folds = StoredFolds(*([job.needs(rule)[0].output] for rule in ("preprocess", "split")))
-    shapes, entry = folds.shapes(folds.splits[FINAL]), job.settings["entry"]
+    folds = folds_read_by(job)
+    shapes, entry = folds.features.shapes(folds.splits[FINAL]), job.settings["entry"]
     search = search_of(entry.method, entry.grid, folds.features.recipes, shapes)
     return most_bytes(search, shapes) / 1e6
 

@@ -13,7 +13,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from benchmarks.accuracy import percent, validated
-from benchmarks.harness import ROOT, duration, publish
+from benchmarks.harness import ROOT, duration, folds_read_by, publish
 from tangentlab.catalogue.steps import DEFAULT_NETWORK
 from tangentlab.config.parse import parse
 from tangentlab.config.source import Source
@@ -21,7 +21,6 @@ from tangentlab.data.read import read_dataset
 from tangentlab.planning.digests import Digests
 from tangentlab.planning.plan import Plan
 from tangentlab.prepare.recipe import recipes
-from tangentlab.stages.stored.folds import StoredFolds
 
 PAGE, FOLDER = "measurements/photos.md", ROOT / "results/photos"
 # Each set's folder, how a file tells its class, and how many classes and images of each are drawn.
@@ -54,8 +53,8 @@ def logistic(config: dict, results: Path) -> float:
     """On the network's features and the splits of the workflow's own run."""
     jobs = Plan(parse(config | {"results": str(results)}), Digests()).jobs.values()
     fit = next(job for job in jobs if job.rule == "fit" and job.where.endswith("lltsa"))
-    folds = StoredFolds(*([fit.needs(rule)[0].output] for rule in ("preprocess", "split")))
-    X, y = folds.features.of(0), folds.splits.labels
+    folds = folds_read_by(fit)
+    X, y = folds.features.rows(0), folds.splits.labels
     peer = make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000))
     splits = folds.splits.numbered()
     return 100 * np.mean(

@@ -77,7 +77,7 @@ def search(folder: Path) -> Row:
     }
     experiment = {
         "dataset": "orl",
-        "split": {"files": str(datasets.split_folder("orl", 3))},
+        "split": {"files": str(datasets.split_folder("orl", 3)), "inner_folds": 3},
         "methods": {"lltsa": grid | {"metric": "cosine"}},
     }
     config = {

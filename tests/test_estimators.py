@@ -84,9 +84,11 @@ def test_grid_search_over_ndane():
         lambda: NDANE().fit(X[:900], y[:900]).residuals(X[900:]),
     ],
 )
-def test_one_thread_and_two_give_the_same_bits_despite_tied_distances(result):
+def test_one_thread_and_two_give_the_same_bits_despite_tied_distances(result, monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
     with threadpool_limits(1):
         one = result()
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")
     with threadpool_limits(2):
         two = result()
         assert {library["num_threads"] for library in threadpool_info()} == {2}

@@ -15,8 +15,9 @@ from tangentlab.data.kinds.images import Images
 from tangentlab.data.kinds.table import Table
 from tangentlab.errors import InputError
 from tangentlab.evaluation.candidates import search_of
+from tangentlab.evaluation.features import Features, shape_of
 from tangentlab.evaluation.few_labels import choose
-from tangentlab.evaluation.folds import Features, folds_of, shape_of
+from tangentlab.evaluation.folds import folds_of
 from tangentlab.evaluation.selection import fit_best
 from tangentlab.evaluation.splits import Splitter
 from tangentlab.fitting import closest
@@ -52,7 +53,7 @@ def fitted(method, views, y, split, recipe=None):
     candidates = search_of(method, {}, recipes, shapes).candidates
     candidates = candidates if method == "auto" else candidates[:1]
     fold, inner = folds_of(features, split)
-    best = fit_best(fold, candidates, choose(fold, inner, candidates))
+    best = fit_best(fold, candidates, *choose([(fold, inner)], candidates))
     chosen = candidates[best.chosen]
     return chosen, best.recogniser.distances(views[chosen.recipe][split.test])
 

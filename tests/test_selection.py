@@ -11,7 +11,8 @@ from tangentlab import LLTSA, KernelRidge
 from tangentlab.data.kinds.table import Table
 from tangentlab.errors import InputError
 from tangentlab.evaluation.candidates import search_of
-from tangentlab.evaluation.folds import Features, Fold
+from tangentlab.evaluation.features import Features
+from tangentlab.evaluation.folds import Fold
 from tangentlab.evaluation.scores import Trustworthiness
 from tangentlab.evaluation.selection import validate
 from tangentlab.fitting.training import Training
@@ -32,7 +33,7 @@ def folds(X, y):
 def test_every_score_of_a_shared_sweep_is_that_of_a_pipeline_of_its_own():
     X, y = (part[8:] for part in blobs(size=20, spread=2))
     candidates = search(X, y, pca=[8, 15], n_neighbors=[9, 20], n_components=[2, 5, 7]).candidates
-    scores = validate(folds(X, y), candidates).scores
+    scores = validate([folds(X, y)], candidates)[0].scores
     assert len(set(scores)) > 10
     for candidate, score in zip(candidates, scores, strict=True):
         settings, predicted = dict(candidate.settings), np.empty_like(y)
@@ -46,7 +47,7 @@ def test_every_score_of_a_shared_sweep_is_that_of_a_pipeline_of_its_own():
 def test_ties_go_to_the_simplest_candidate():
     X, y = blobs(spread=0.01)
     candidates = search(X, y, pca=[3], n_neighbors=[30, 20], n_components=[3]).candidates
-    validation = validate(folds(X, y), candidates)
+    validation = validate([folds(X, y)], candidates)[0]
     assert validation.scores == pytest.approx(1)
     assert candidates[validation.order[0]].settings["n_neighbors"] == 20
 
@@ -64,7 +65,7 @@ def test_a_candidate_that_fails_in_a_fold_is_left_out_with_its_reason():
     candidates = search(
         X, y, pca=[10], n_neighbors=[40, 10], n_components=[3], metric=["cosine"]
     ).candidates
-    validation = validate(folds(X, y), candidates)
+    validation = validate([folds(X, y)], candidates)[0]
     assert validation.order == [1]
     assert "too large for 32 training samples" in validation.failures[0]
 
@@ -85,7 +86,7 @@ def test_trustworthiness_agrees_with_scikit_learn(random):
 def test_auto_chooses_by_plain_accuracy_unless_the_classes_are_very_unequal(rare, measure):
     X, y = (part[: 60 + rare] for part in blobs(size=60, spread=4))
     candidates = search_of("auto", {}, RECIPES, [Training(X, y).shape]).candidates
-    scores, predicted = validate(folds(X, y), candidates).scores, np.empty_like(y)
+    scores, predicted = validate([folds(X, y)], candidates)[0].scores, np.empty_like(y)
     first = KernelRidge(kernel="l1", balanced=measure is balanced_accuracy_score)
     for fold, held in folds(X, y):
         pipeline = make_pipeline(StandardScaler(), first)

@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 QUIET_SECONDS = 15.0
 SHARE = "% of the job is done"  # ends a line of its log, from which a run estimates its time
-WHOLE_JOB = ("splits", "inner folds")  # the loops that take nearly all of a job's time
+WHOLE_JOB = ("splits", "methods", "inner folds")  # the loops that take nearly all of a job's time
 
 _within = ContextVar("within", default=(0.0, 1.0))  # where this turn starts, and its share
 
@@ -33,7 +33,7 @@ def _shared_out(items: Iterable[T], total: int) -> Iterator[T]:
     start, share = _within.get()
     try:
         for done, item in enumerate(items):
-            _within.set((start + share * done / total, share / total))
+            _within.set((start + share * min(done, total - 1) / total, share / total))
             yield item
             _log().debug("%.1f%s", 100 * sum(_within.get()), SHARE)
     finally:

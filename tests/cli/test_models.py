@@ -156,7 +156,7 @@ def test_every_methods_parts_of_format_1_still_give_their_distances():
     with h5py.File(KEPT / "format-1-methods.h5") as file:
         assert len(file["methods"]) == 22
         for name, group in file["methods"].items():
-            distances = parts.get(group, file["training"][()]).distances(file["new"][()])
+            distances = parts.get(group, lambda: file["training"][()]).distances(file["new"][()])
             np.testing.assert_allclose(distances, file["distances"][name], atol=1e-9, err_msg=name)
 
 

@@ -16,10 +16,11 @@ def manifold():
     return np.sin(random.random((12_000, 6)) @ random.normal(size=(6, 20)))
 
 
-def test_nearly_all_true_neighbours_are_found_whatever_the_threads(manifold):
+def test_nearly_all_true_neighbours_are_found_whatever_the_threads(manifold, monkeypatch):
     found = approximate_others(manifold + 1e8, 10)
     true = NearestNeighbors(n_neighbors=10).fit(manifold).kneighbors()[1]
     assert (found[:, :, None] == true[:, None]).any(axis=2).mean() > 0.98
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
     with threadpool_limits(1):
         np.testing.assert_array_equal(approximate_others(manifold + 1e8, 10), found)
 

@@ -33,7 +33,7 @@ def test_a_stored_model_gives_the_same_distances(name, tmp_path):
     with hdf5.create(tmp_path / "model.h5") as file:
         parts.put(file, "model", model, X)
     with hdf5.read(tmp_path / "model.h5") as file:
-        distances = parts.get(file["model"], X).distances(NEW)
+        distances = parts.get(file["model"], lambda: X).distances(NEW)
     np.testing.assert_allclose(distances, model.distances(NEW), atol=1e-10)
     assert distances.min() >= 0
 

@@ -91,9 +91,10 @@ def test_one_decomposition_serves_every_dimension():
     np.testing.assert_allclose(two.coordinates, alone.coordinates, atol=1e-9)
 
 
-def test_one_thread_and_two_give_the_same_bits():
+def test_one_thread_and_two_give_the_same_bits(monkeypatch):
     results = []
     for threads in (1, 2):
+        monkeypatch.setenv("OMP_NUM_THREADS", str(threads))
         with threadpool_limits(threads):
             results.append(LTSA(3, 10, pca=None).fit_transform(cloud(900)))
     np.testing.assert_array_equal(*results)

@@ -6,7 +6,7 @@ rule ingest:
         jobs.cached("ingest"),
     log:
         jobs.log("ingest"),
-    priority: 1
+    priority: 2
     conda:
         "../../envs/environment.yaml"
     threads: jobs.threads
@@ -28,6 +28,7 @@ rule preprocess:
         jobs.cached("preprocess"),
     log:
         jobs.log("preprocess"),
+    priority: jobs.priority
     conda:
         "../../envs/environment.yaml"
     threads: jobs.threads
@@ -49,7 +50,7 @@ rule split:
         jobs.cached("split"),
     log:
         jobs.log("split"),
-    priority: 1  # it checks the settings, which should stop a run before any fit
+    priority: 2  # it checks the settings, which should stop a run before any fit
     conda:
         "../../envs/environment.yaml"
     threads: jobs.threads

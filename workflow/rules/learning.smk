@@ -1,12 +1,14 @@
 rule pca:
     """Decompose each fold's training samples."""
     input:
+        datasets=needs(rules.ingest),
         features=needs(rules.preprocess),
         split=needs(rules.split),
     output:
         jobs.cached("pca"),
     log:
         jobs.log("pca"),
+    priority: jobs.priority
     conda:
         "../../envs/environment.yaml"
     threads: jobs.threads
@@ -23,6 +25,7 @@ rule pca:
 rule graph:
     """Find each training sample's neighbours."""
     input:
+        datasets=needs(rules.ingest),
         features=needs(rules.preprocess),
         split=needs(rules.split),
         pca=needs(rules.pca),
@@ -30,6 +33,7 @@ rule graph:
         jobs.cached("graph"),
     log:
         jobs.log("graph"),
+    priority: jobs.priority
     conda:
         "../../envs/environment.yaml"
     threads: jobs.threads
@@ -46,6 +50,7 @@ rule graph:
 rule fit:
     """Choose a candidate by inner folds, and fit it."""
     input:
+        datasets=needs(rules.ingest),
         features=needs(rules.preprocess),
         split=needs(rules.split),
         pca=needs(rules.pca),
@@ -54,6 +59,7 @@ rule fit:
         jobs.cached("fit"),
     log:
         jobs.log("fit"),
+    priority: jobs.priority
     conda:
         "../../envs/environment.yaml"
     threads: jobs.threads
@@ -70,6 +76,7 @@ rule fit:
 rule evaluate:
     """Score on the test samples."""
     input:
+        datasets=needs(rules.ingest),
         features=needs(rules.preprocess),
         split=needs(rules.split),
         pca=needs(rules.pca),
@@ -79,6 +86,7 @@ rule evaluate:
         jobs.cached("evaluate"),
     log:
         jobs.log("evaluate"),
+    priority: jobs.priority
     conda:
         "../../envs/environment.yaml"
     threads: jobs.threads
@@ -98,10 +106,14 @@ rule train:
         datasets=needs(rules.ingest),
         features=needs(rules.preprocess),
         split=needs(rules.split),
+        pca=needs(rules.pca),  # these three, where the splits' choice holds for the model
+        graph=needs(rules.graph),
+        fit=needs(rules.fit),
     output:
         jobs.cached("train"),
     log:
         jobs.log("train"),
+    priority: jobs.priority
     conda:
         "../../envs/environment.yaml"
     threads: jobs.threads

@@ -8,6 +8,8 @@ from tangentlab.errors import InputError
 
 DEFAULT_REPEATS = 10
 MAX_SPLITS = 10_000
+MOST = 0.8
+FINAL = "final"  # the split that trains the model to keep
 GOES_WITH = {
     "files": {"repeats", "fallback_per_class"},
     "train_per_class": {"repeats", "test_per_class", "classes_per_split", "in_order"},
@@ -45,6 +47,14 @@ class SplitRule(Section):
     @property
     def n_splits(self) -> int:
         return 0 if self.none else self.n_repeats * (self.folds or 1)
+
+    @property
+    def trains_on_most(self) -> bool:
+        """Whether each split trains on so many of the samples that its choice suits all of them."""
+        if self.test or self.column:
+            return True
+        share = self.train_fraction or 1 - 1 / (self.folds or 1)
+        return share >= MOST and not (self.inner_folds or self.classes_per_split)
 
     @classmethod
     def gather(cls, values: Any) -> Mapping[str, Any]:

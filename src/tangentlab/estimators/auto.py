@@ -1,7 +1,6 @@
 """The workflow's `auto`, on samples that are in memory."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
@@ -21,7 +20,9 @@ from tangentlab.errors import InputError, located
 from tangentlab.estimators.base import encoded
 from tangentlab.evaluation.candidates import recipes_of, search_of
 from tangentlab.evaluation.copies import identities
-from tangentlab.evaluation.folds import Features, folds_of, shape_of
+from tangentlab.evaluation.features import Features
+from tangentlab.evaluation.few_labels import choose
+from tangentlab.evaluation.folds import folds_of
 from tangentlab.evaluation.memory import check_memory
 from tangentlab.evaluation.splits import Splitter
 from tangentlab.fitting import closest, decisions
@@ -123,20 +124,9 @@ def _trained(dataset: Dataset, rule: SplitRule) -> Kept:
     samples, index = dataset.samples, dataset.index
     splitter = Splitter(index, rule, identities([samples], dataset.kind, index.encoded_labels()[1]))
     split, recipes = splitter.final(len(index)), recipes_of("auto", dataset.kind, {}, len(index))
-    copies: Any = lru_cache(1)(
-        lambda n: np.concatenate([recipes[n].copies(part) for part in recipes[n].batches(samples)])
-    )
-    features = Features(
-        recipes,
-        lru_cache(1)(lambda n: recipes[n].apply(samples)),
-        splitter.labels,
-        lambda n, rows: copies(n)[rows],
-    )
-    shapes = [
-        shape_of(each, each.apply(samples if each.learns else samples[:1]), split, splitter.labels)
-        for each in recipes
-    ]
-    search = search_of("auto", {}, recipes, shapes)
+    features = Features.of(samples, recipes, splitter.labels)
+    search = search_of("auto", {}, recipes, shapes := features.shapes(split))
     check_memory(search, shapes, None)
-    whole, inner = folds_of(features, split)
-    return train("auto", search.candidates, whole, inner, splitter.classes, lambda: samples)
+    folds = folds_of(features, split)
+    (validation,) = choose([folds], search.candidates)
+    return train("auto", search.candidates, validation, *folds, splitter.classes)

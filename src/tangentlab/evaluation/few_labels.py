@@ -10,8 +10,8 @@ import numpy as np
 
 from tangentlab.catalogue.methods import SEMI
 from tangentlab.evaluation.candidates import Candidate
-from tangentlab.evaluation.folds import Fold
-from tangentlab.evaluation.selection import InnerFolds, Validation, validate
+from tangentlab.evaluation.folds import Fold, InnerFolds
+from tangentlab.evaluation.selection import Validation, validate
 from tangentlab.evaluation.sweep import NUMERICAL_FAILURES, sweep
 from tangentlab.fitting import Training, closest
 from tangentlab.fitting.pipeline import method_step, pca_step
@@ -35,12 +35,23 @@ class Trial(NamedTuple):
     lead_needed: float
 
 
-def choose(fold: Fold, inner: InnerFolds, candidates: Sequence[Candidate]) -> Validation:
+def choose(
+    splits: Sequence[tuple[Fold, InnerFolds]], candidates: Sequence[Candidate]
+) -> list[Validation]:
     """As `validate`, unless `semi_lltsa` competes with other methods, after which it is listed."""
     first = next((n for n, each in enumerate(candidates) if each.method == SEMI), 0)
+    found = validate([inner for _, inner in splits], candidates[: first or None])
     if not first:
-        return validate(inner, candidates)
-    alone = validate(inner, candidates[:first])
+        return found
+    return [
+        _with_semi(alone, *split, candidates) for alone, split in zip(found, splits, strict=True)
+    ]
+
+
+def _with_semi(
+    alone: Validation, fold: Fold, inner: InnerFolds, candidates: Sequence[Candidate]
+) -> Validation:
+    first = len(alone.scores)
     scores = np.append(alone.scores, np.full(len(candidates) - first, np.nan))
     trials = {}
     for number in range(first, len(candidates)) if len(fold.unlabelled) else ():

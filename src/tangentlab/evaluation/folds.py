@@ -1,54 +1,57 @@
 """The training side of a split or inner fold. Everything that is learned starts here."""
 
-from collections.abc import Callable, Sequence
+import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 
 from tangentlab.evaluation.candidates import Candidate
+from tangentlab.evaluation.features import Features
+from tangentlab.evaluation.scores import balanced_weights
 from tangentlab.evaluation.splits import Split
-from tangentlab.fitting import Recogniser, Shape, Training, learn
+from tangentlab.fitting import Recogniser, Training, learn
 from tangentlab.numerics import Array, Embedding, Ints
-from tangentlab.prepare.recipe import Recipe
+
+ENOUGH_HELD_OUT = 2500  # samples, among which a wrong choice costs under 0.2 points
 
 
-@dataclass(frozen=True)
-class Features:
-    """All samples of an experiment, after the steps that run once.
+class Store(Protocol):
+    """What earlier stages have learned from folds."""
 
-    `of(recipe)` gives them under the recipe of that number, and `copies(recipe, rows)` the
-    augmented copies of some: (len(rows), n_copies, n_features).
-    """
+    def restore(self, fold: "Fold", recipe: int, training: Training) -> None:
+        """Hand a training set its principal axes and graphs."""
 
-    recipes: Sequence[Recipe]
-    of: Callable[[int], Array]
-    labels: Ints | None
-    copies: Callable[[int, Ints], Array] | None = None
-
-    def rows(self, recipe: int, rows: Ints) -> Array:
-        """The features of some samples, without a copy where they lie together."""
-        together = len(rows) and np.array_equal(rows, np.arange(rows[0], rows[0] + len(rows)))
-        return self.of(recipe)[slice(rows[0], rows[-1] + 1) if together else rows]
+    def recall(self, fold: "Fold", candidate: Candidate) -> Recogniser | None: ...
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Fold:
-    """restore: hands a recipe's training set what earlier stages have stored for it.
+    """unlabelled: the samples that train besides `train`. Their labels, if any, are never read.
 
-    unlabelled: the samples that train besides `train`. Their labels, if any, are never read.
+    rough: it only helps to choose, and work that can hardly change the choice is skipped.
     """
 
     features: Features
     train: Ints
-    restore: Callable[[int, Training], None] | None = None
+    store: Store | None = None
     unlabelled: Ints = field(default_factory=lambda: np.arange(0))
+    rough: bool = False
+
+    @cached_property
+    def name(self) -> str:
+        """The same for all folds that train on the same samples."""
+        rows = np.concatenate([self.train, [-1], self.unlabelled], dtype=np.int64)
+        return hashlib.sha256(rows.tobytes()).hexdigest()[:24]
 
     def thinned(self, most: int) -> "Fold":
         """With at most so many of the unlabelled samples."""
         if len(self.unlabelled) <= most:
             return self
         some = np.random.default_rng(0).choice(self.unlabelled, most, replace=False)
-        return replace(self, restore=None, unlabelled=np.sort(some))
+        return replace(self, unlabelled=np.sort(some))
 
     def seen_by(self, candidate: Candidate) -> "Fold":
         return self if candidate.spec.unlabelled else self.thinned(0)
@@ -65,37 +68,43 @@ class Fold:
         rows = np.union1d(self.train, self.unlabelled) if len(self.unlabelled) else self.train
         samples, sources = self.features.rows(number, rows), rows
         if recipe.n_copies:
-            assert self.features.copies is not None
-            copies = self.features.copies(number, rows)
-            samples = np.vstack([samples, copies.reshape(-1, samples.shape[1])])
+            samples = np.vstack([samples, *self.features.copies(number, rows)])
             sources = np.concatenate([sources, np.repeat(sources, recipe.n_copies)])
         steps, samples = recipe.fit(samples)
         if labels is not None:
             numbers = np.full(len(labels), -1)
             numbers[self.train] = np.searchsorted(self.classes, labels[self.train])
             labels = numbers[sources]
-        training = Training(samples, labels, recipe.image)
-        if self.restore:
-            self.restore(number, training)
+        training = Training(samples, labels, recipe.image, rough=self.rough)
+        if self.store:
+            self.store.restore(self, number, training)
         return steps, training
 
-    def fit(self, candidate: Candidate) -> tuple[Recogniser, Training]:
+    def fit(self, candidate: Candidate) -> tuple[Recogniser, Array | None]:
+        """With the samples that it learned from, unless an earlier stage did the work."""
+        if self.store and (stored := self.store.recall(self, candidate)):
+            return stored, None
         steps, training = self.seen_by(candidate).training(candidate.recipe)
-        return learn(candidate.module, training, candidate.settings).after(*steps), training
+        return learn(candidate.module, training, candidate.settings).after(*steps), training.samples
 
 
-def folds_of(features: Features, split: Split) -> tuple[Fold, list[tuple[Fold, Ints]]]:
-    """A split's whole training side, and each inner fold with the samples that it holds out."""
-    inner = [
-        (Fold(features, train, unlabelled=split.unlabelled_in(number)), held)
-        for number, (train, held) in enumerate(split.inner())
-    ]
-    return Fold(features, split.train, unlabelled=split.unlabelled), inner
+InnerFolds = Sequence[tuple[Fold, Ints]]
 
 
-def shape_of(recipe: Recipe, rows: Array, split: Split, labels: Ints | None) -> Shape:
-    """Of a training part. rows: its features, or any one's if the recipe learns nothing."""
-    factor, width = 1 + recipe.n_copies, recipe.fit(rows)[1].shape[1]
-    train, count = split.train, len(split.train) + len(split.unlabelled)
-    sizes = [] if labels is None else np.unique(labels[train], return_counts=True)[1].tolist()
-    return Shape(factor * count, width, tuple(factor * size for size in sizes), recipe.image)
+def folds_of(
+    features: Features, split: Split, store: Store | None = None
+) -> tuple[Fold, InnerFolds]:
+    """A split's whole training side, and its inner folds with the samples that they hold out."""
+    inner, rough = list[tuple[Fold, Ints]](), not split.thorough
+    for number, (train, held) in enumerate(split.inner()):
+        inner.append((Fold(features, train, store, split.unlabelled_in(number), rough), held))
+        weights = balanced_weights(held_labels(inner))
+        if rough and weights @ weights <= 1 / ENOUGH_HELD_OUT:
+            break
+    return Fold(features, split.train, store, split.unlabelled), inner
+
+
+def held_labels(inner: InnerFolds) -> Ints:
+    """Of all held-out samples, fold after fold. Without labels, all count as one class."""
+    held, labels = np.concatenate([held for _, held in inner]), inner[0][0].features.labels
+    return np.zeros_like(held) if labels is None else labels[held]

@@ -7,22 +7,19 @@ import numpy as np
 
 from tangentlab.errors import InputError
 from tangentlab.evaluation.candidates import Candidate
-from tangentlab.evaluation.folds import Fold
+from tangentlab.evaluation.folds import Fold, InnerFolds
 from tangentlab.evaluation.open_set import calibrated
-from tangentlab.evaluation.scores import balanced_weights
-from tangentlab.evaluation.sweep import NUMERICAL_FAILURES, sweep
-from tangentlab.fitting import Recogniser, Training, very_unequal
-from tangentlab.numerics import Array, Ints
-from tangentlab.progress import tracked
-
-InnerFolds = Sequence[tuple[Fold, Ints]]
+from tangentlab.evaluation.race import Race, run
+from tangentlab.evaluation.sweep import NUMERICAL_FAILURES
+from tangentlab.fitting import Recogniser
+from tangentlab.numerics import Array
 
 
 @dataclass(frozen=True)
 class Validation:
-    """scores: one for each candidate, NaN where it failed or nothing was validated.
+    """scores: one for each candidate, NaN where it failed, was dropped or was not tried.
 
-    order: the candidates that are still standing, best first.
+    order: the candidates that have not failed, best first.
     """
 
     scores: Array
@@ -32,9 +29,11 @@ class Validation:
 
 @dataclass(frozen=True)
 class Fitted:
+    """samples: those that it has just learned from."""
+
     chosen: int
     recogniser: Recogniser
-    training: Training
+    samples: Array | None = None
 
 
 def ranking(scores: Array, candidates: Sequence[Candidate]) -> list[int]:
@@ -43,36 +42,37 @@ def ranking(scores: Array, candidates: Sequence[Candidate]) -> list[int]:
     return sorted(standing, key=lambda n: (-rounded[n], candidates[n].complexity))
 
 
-def validate(inner: InnerFolds, candidates: Sequence[Candidate]) -> Validation:
-    """Score by accuracy over all held-out samples or, without labels, trustworthiness."""
-    unvalidated = np.full(len(candidates), np.nan), list(range(len(candidates)))
-    if len(candidates) == 1 or not inner:
-        return Validation(*unvalidated, {})
-    folds = tracked(inner, len(inner), "inner folds")
-    sweeps = [sweep(fold, held, candidates) for fold, held in folds]
-    held, labels = np.concatenate([held for _, held in inner]), inner[0][0].features.labels
-    weights = _weights(np.zeros_like(held) if labels is None else labels[held], candidates)
-    scores = np.einsum("cs,s->c", np.hstack([each.scores for each in sweeps]), weights)
-    failures = {
-        n: f"in an inner fold, {why}" for each in sweeps for n, why in each.failures.items()
-    }
-    if len(failures) == len(candidates):  # the whole training part may still be large enough
-        return Validation(*unvalidated, failures)
-    order = ranking(scores, candidates)
-    # One held-out sample is too little evidence to pass over a preferred recipe.
-    close = [n for n in order if scores[n] >= scores[order[0]] - 1.01 * weights @ weights]
-    winner = min(close, key=lambda n: candidates[n].preference)
-    return Validation(scores, [winner, *(n for n in order if n != winner)], failures)
+def validate(splits: Sequence[InnerFolds], candidates: Sequence[Candidate]) -> list[Validation]:
+    """For each split, score by accuracy on the held-out samples, or by their trustworthiness."""
+    races = [Race(inner, candidates) if inner and candidates[1:] else None for inner in splits]
+    run([race for race in races if race], candidates)
+    return [_result(race, candidates) for race in races]
 
 
-def _weights(labels: Ints, candidates: Sequence[Candidate]) -> Array:
-    """Classes count alike, unless methods compete on classes that are not very unequal.
+def _result(race: Race | None, candidates: Sequence[Candidate]) -> Validation:
+    everyone, failures = range(len(candidates)), race.failures if race else {}
+    # Where all have failed, the whole training part may still be large enough.
+    if not (race and (ranked := ranking(scores := race.scores, candidates))):
+        order = sorted(everyone, key=failures.__contains__)
+        return Validation(np.full(len(candidates), np.nan), order, failures)
+    least = scores[ranked[0]] - race.margin
+    winner = min((n for n in ranked if scores[n] >= least), key=lambda n: candidates[n].preference)
+    order = [n for n in dict.fromkeys([winner, *ranked, *everyone]) if n not in failures]
+    return Validation(scores, order, failures)
 
-    Methods differ in how they trade one class for another, so the measure that is reported decides.
-    """
-    compete = len({candidate.method for candidate in candidates}) > 1
-    plain = compete and not very_unequal(np.unique(labels, return_counts=True)[1])
-    return balanced_weights(np.zeros_like(labels) if plain else labels)
+
+def elected(validations: Sequence[Validation], candidates: Sequence[Candidate]) -> Validation:
+    """The choice of most splits; of several, the one with the best inner score in those."""
+    votes, totals = np.zeros((2, len(candidates)))
+    for validation in validations:
+        votes[winner := validation.order[0]] += 1
+        totals[winner] += validation.scores[winner]
+    scores = totals / np.where(votes, votes, np.nan)
+    winners = sorted(
+        np.flatnonzero(votes).tolist(),
+        key=lambda n: (-votes[n], -totals[n].round(12), candidates[n].complexity),
+    )
+    return Validation(scores, list(dict.fromkeys(winners + validations[0].order)), {})
 
 
 def fit_best(
@@ -85,11 +85,11 @@ def fit_best(
     for number in validation.order:
         candidate = candidates[number]
         try:
-            recogniser, training = fold.fit(candidate)
+            recogniser, samples = fold.fit(candidate)
         except NUMERICAL_FAILURES as error:
             validation.failures[number] = str(error)
             continue
-        if false_accept_rate:
+        if false_accept_rate and recogniser.threshold is None:
             recogniser = calibrated(recogniser, fold, candidate, false_accept_rate)
-        return Fitted(number, recogniser, training)
+        return Fitted(number, recogniser, samples)
     raise InputError(validation.failures[validation.order[0]])

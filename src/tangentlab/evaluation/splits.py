@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -26,6 +27,7 @@ class Split:
     unknown: in an open set, the test samples of the classes that were kept out of training.
     unlabelled: the samples that train besides, with no label or a hidden one.
     barred: (inner fold, sample) for each of those that belongs with a sample held out there.
+    thorough: whether every candidate is fitted in full, in every inner fold.
     """
 
     train: Ints
@@ -34,6 +36,7 @@ class Split:
     unknown: Ints = field(default_factory=lambda: np.arange(0))
     unlabelled: Ints = field(default_factory=lambda: np.arange(0))
     barred: Ints = field(default_factory=lambda: np.zeros((0, 2), np.intp))
+    thorough: bool = False
 
     def inner(self) -> list[Part]:
         """Labelled training samples and held-out samples of each inner fold."""
@@ -95,7 +98,7 @@ class Splitter:
             unknown = test[:0]
             if unknown_classes:
                 train, test, unknown = self._open(train, test, unknown_classes, number)
-            split = self._training(train, held, self._random(3, number))
+            split = self._training(train, held, self._random(3, number), self._turns(parts, number))
             splits.append(replace(split, test=test, unknown=unknown))
         return splits
 
@@ -104,7 +107,19 @@ class Splitter:
         column = self.rule.column
         own = np.arange(n_own), np.arange(n_own, len(self.index))
         train, held = split_by_column(self.index, column) if column else own
-        return self._training(self._labelled(train), held, self._random(4))
+        folds = list(islice(self._by_folds(count), count)) if (count := self.rule.folds) else []
+        return self._training(self._labelled(train), held, self._random(4), self._turns(folds, 0))
+
+    def _turns(self, parts: Sequence[Part], number: int) -> Ints:
+        """In cross-validation, the test parts as inner folds for the split of this number.
+
+        Splits i and j then share the fit that leaves out both their test parts. As in a round-robin
+        tournament, both come to it in turn i + j.
+        """
+        turns, count = np.full(len(self.index), ALWAYS_TRAINS), self.rule.folds or 0
+        for other, (_, test) in enumerate(parts[number - number % (count or 1) :][:count]):
+            turns[test] = (number + other) % count
+        return turns
 
     def units_per_class(self, rows: Ints | None = None) -> Ints:
         rows = self._all if rows is None else rows
@@ -120,21 +135,23 @@ class Splitter:
     def _labelled(self, rows: Ints) -> Ints:
         return rows[self.labels[rows] >= 0]
 
-    def _training(self, train: Ints, held: Ints, random: np.random.Generator) -> Split:
+    def _training(self, train: Ints, held: Ints, random: np.random.Generator, turns: Ints) -> Split:
         """The training side of a split that keeps the samples `held` out."""
         unlabelled = self._blank
         if count := self.rule.labelled_per_class:
             order = train if self.rule.in_order else random.permutation(train)
             shown = self._first_of_each_class(order, np.full(len(self.classes), count))
             train, unlabelled = np.sort(shown), np.union1d(unlabelled, np.setdiff1d(train, shown))
-        unlabelled, fold = np.setdiff1d(unlabelled, self._kin_of(held)), self._inner_folds(train)
+        unlabelled = np.setdiff1d(unlabelled, self._kin_of(held))
+        fold = self._inner_folds(train, turns)
         barred = [
             (number, row)
             for number in range(fold.max() + 1 if len(unlabelled) else 0)
             for row in np.intersect1d(unlabelled, self._kin_of(train[fold == number]))
         ]
         pairs = np.array(barred, dtype=np.intp).reshape(-1, 2)
-        return Split(train, train[:0], fold, unlabelled=unlabelled, barred=pairs)
+        thorough = self.rule.inner_folds is not None
+        return Split(train, train[:0], fold, unlabelled=unlabelled, barred=pairs, thorough=thorough)
 
     def _kin_of(self, rows: Ints) -> Ints:
         """These samples, the rest of their groups, and their copies."""
@@ -156,11 +173,16 @@ class Splitter:
             )
         return train[np.isin(self.labels[train], known)], test[tested], test[~tested]
 
-    def _inner_folds(self, train: Ints) -> Ints:
+    def _inner_folds(self, train: Ints, turns: Ints) -> Ints:
         fold, free = np.full(len(train), ALWAYS_TRAINS), self._testable(train)
         if (usual := self.usual_folds(train)) > 1:
             count = min(self.rule.inner_folds or usual, self.units_per_class(free).max())
-            fold[np.isin(train, free)] = self._folds(free, count, self._random(1))
+            taken, drawn = np.unique(turns[free], return_inverse=True)
+            # Hidden labels are drawn for each split, and would fill the test parts unevenly.
+            is_own = self.rule.inner_folds or self.rule.labelled_per_class
+            if is_own or taken[0] == ALWAYS_TRAINS or not max(2, count - 1) <= len(taken) <= count:
+                drawn = self._folds(free, count, self._random(1))
+            fold[np.isin(train, free)] = drawn
         return fold
 
     def _random(self, *stream: int) -> np.random.Generator:

@@ -43,10 +43,15 @@ def assess(recogniser: Recogniser, fold: Fold, recipe: int, split: Split) -> dic
     return found
 
 
-def grid_scores(fold: Fold, test: Ints, candidates: Sequence[Candidate]) -> Array:
-    """Every candidate's scores on the test part, for `best_on_test`: (n_candidates, 2)."""
+def grid_scores(
+    fold: Fold, test: Ints, candidates: Sequence[Candidate], chosen: int
+) -> tuple[Array, Recogniser | None]:
+    """Every candidate's scores on the test part, for `best_on_test`: (n_candidates, 2). And the
+    fit of the one that was chosen beforehand, which shares most of its work with the others'.
+    """
     labels = np.zeros_like(test) if fold.features.labels is None else fold.features.labels[test]
-    return _averages(sweep(fold, test, candidates).scores, labels)
+    found = sweep(fold, test, candidates, keep=chosen)
+    return _averages(found.scores, labels), found.kept
 
 
 def _averages(scores: Array, labels: Ints) -> Array:

@@ -30,6 +30,8 @@ def feasible(method: ModuleType, shape: Shape, given: Grid) -> tuple[list[Settin
     """The grid points that can exist, the default first, and why each of the others cannot."""
     kept, reasons = [], []
     for settings in points(grid_of(method, shape, given)):
+        if hasattr(method, "skips") and method.skips(shape, given, settings):
+            continue
         try:
             if hasattr(method, "check"):
                 method.check(shape, **settings)

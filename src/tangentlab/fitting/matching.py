@@ -8,6 +8,7 @@ from tangentlab.numerics import Array, Classifier, Ints, stack_blocks, unit_rows
 from tangentlab.numerics.distances import GEMM_ROWS, Points
 
 METRICS = ["euclidean", "cosine"]
+TILE = 4096  # members at a time, so that a block's distances stay in the cache
 
 
 def by_class(labels: Ints) -> tuple[Ints, Ints]:
@@ -33,10 +34,17 @@ class Nearest(Classifier):
 
     def distances(self, samples: Array) -> Array:
         points, starts = self._index
+        tiles = np.arange(0, len(points), TILE)
+        runs = np.union1d(starts, tiles)  # each lies within one class and one tile
+
+        def least(queries: Array, first: int) -> Array:
+            squares = points.squared_distances(queries, slice(first, first + TILE))
+            return np.minimum.reduceat(squares, runs[runs // TILE == first // TILE] - first, axis=1)
 
         def block(rows: slice) -> Array:
-            squares = points.squared_distances(self._scaled(samples[rows]))
-            return np.minimum.reduceat(squares, starts, axis=1)
+            queries = self._scaled(samples[rows])
+            squares = np.hstack([least(queries, first) for first in tiles.tolist()])
+            return np.minimum.reduceat(squares, np.searchsorted(runs, starts), axis=1)
 
-        squares = stack_blocks(block, len(samples), len(points), GEMM_ROWS)
+        squares = stack_blocks(block, len(samples), max(self.gallery.shape), GEMM_ROWS)
         return squares / 2 if self.metric == "cosine" else np.sqrt(squares)

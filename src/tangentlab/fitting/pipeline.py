@@ -10,7 +10,7 @@ from tangentlab.fitting.classes import class_means
 from tangentlab.fitting.matching import Nearest
 from tangentlab.fitting.recogniser import Recogniser
 from tangentlab.fitting.training import Training
-from tangentlab.numerics import Linear, serial_blas
+from tangentlab.numerics import Array, Linear, serial_blas
 
 
 def pca_step(training: Training, settings: Settings) -> tuple[Linear | None, Training]:
@@ -27,13 +27,22 @@ def method_step(method: ModuleType, reduced: Training, settings: Settings) -> Re
     return Recogniser.of(method.fit(reduced, **own))
 
 
-def matching_step(fitted: Recogniser, reduced: Training, settings: Settings) -> Recogniser:
-    if "metric" not in settings or reduced.labels is None:
-        return fitted
-    gallery, labels = reduced.gallery(fitted.transform(reduced.samples))
+def is_matched(training: Training, settings: Settings) -> bool:
+    return "metric" in settings and training.labels is not None
+
+
+def matcher(embedded: Array, training: Training, settings: Settings) -> Nearest:
+    """embedded: the coordinates of the training samples."""
+    gallery, labels = training.gallery(embedded)
     if settings.get("match") == "mean":
         gallery, labels = class_means(gallery, labels), np.unique(labels)
-    return Recogniser(fitted.steps, Nearest(gallery, labels, settings["metric"]))
+    return Nearest(gallery, labels, settings["metric"])
+
+
+def matching_step(fitted: Recogniser, reduced: Training, settings: Settings) -> Recogniser:
+    if not is_matched(reduced, settings):
+        return fitted
+    return Recogniser(fitted.steps, matcher(fitted.transform(reduced.samples), reduced, settings))
 
 
 @serial_blas

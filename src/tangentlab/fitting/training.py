@@ -9,7 +9,12 @@ import numpy as np
 from tangentlab.errors import InputError
 from tangentlab.numerics import Array, Ints, Linear
 from tangentlab.numerics.neighbours import nearest_others
-from tangentlab.numerics.principal import Eigenpairs, eigenpairs, principal_axes
+from tangentlab.numerics.principal import (
+    Eigenpairs,
+    eigenpairs,
+    principal_axes,
+    principal_coordinates,
+)
 
 T = TypeVar("T")
 
@@ -49,6 +54,7 @@ class Training:
     `eigenpairs` and `graph` are computed when first needed, unless a stage has stored them;
     `reduced_graphs` holds the stored graphs of the PCA coordinates, by their `graph_name`.
     `upcoming` lists the values of each setting that a grid will go on to ask for.
+    `rough`: the fit only helps to choose, so a method may learn from a part of its patches.
     """
 
     samples: Array
@@ -59,6 +65,7 @@ class Training:
     reduced_graphs: dict[str, Ints] = field(default_factory=dict)
     search: str = "exact"
     upcoming: dict[str, list[Any]] = field(default_factory=dict)
+    rough: bool = False
     _latest: dict[Hashable, tuple[Hashable, Any]] = field(default_factory=dict, init=False)
 
     @property
@@ -110,8 +117,11 @@ class Training:
 
     def reduced(self, pca: float | None, search: str = "exact") -> tuple[Linear, "Training"]:
         """The PCA step, and the training set in its coordinates."""
-        axes = self.principal(pca)
-        reduced = Training(axes.transform(self.samples), self.labels, search=search)
+        counts = [size for size in (pca, *self.upcoming.get("pca", [])) if isinstance(size, int)]
+        axes, coordinates = self.shared(_reduced, max(counts) if isinstance(pca, int) else pca)
+        if isinstance(pca, int):
+            axes, coordinates = axes.head(pca), np.ascontiguousarray(coordinates[:, :pca])
+        reduced = Training(coordinates, self.labels, search=search, rough=self.rough)
         reduced.upcoming, reduced.graph = self.upcoming, self.reduced_graphs.get(reduced.graph_name)
         return axes, reduced
 
@@ -134,6 +144,12 @@ class Training:
             search = nearest_others if self.search == "exact" else approximate_others
             self.graph = search(self.samples, largest)
         return self.graph[:, :k]
+
+
+def _reduced(training: Training, pca: float | None) -> tuple[Linear, Array]:
+    axes = training.principal(pca)
+    assert training.eigenpairs is not None
+    return axes, principal_coordinates(training.samples, training.eigenpairs, axes)
 
 
 def _of_samples(training: Training, work: Callable[[Array], T]) -> T:

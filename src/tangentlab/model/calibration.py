@@ -52,17 +52,21 @@ class Calibration:
     def fit(cls, distances: Array, truth: Ints) -> "Calibration":
         """The most likely one. As in Platt's scaling, it allows for one more miss than was seen."""
         count, n_classes = distances.shape
-        miss, places, found = 1 / (count + 2), _places(distances), {}
+        miss, own = 1 / (count + 2), (np.arange(count), truth)
         reach = float(np.quantile(distances.mean(axis=1), 0.9)) or 1.0
+        faded = np.exp(np.maximum(-np.multiply.outer(FADES, _places(distances)), -350))
+        doubts, found = np.reshape(DOUBTS, (-1, 1)), {}
         for floor, power in product(FLOORS, POWERS):
             logs = cls(floor=floor, reach=reach, power=power)._logs(distances)
-            for sharpness, fade in product((SHARPNESSES * (1 + floor)).tolist(), FADES):
-                odds = np.exp(np.maximum(sharpness * logs - fade * places, -700))
-                sure = odds[np.arange(count), truth] / odds.sum(axis=1)
-                for doubt in DOUBTS:
-                    right = np.minimum((1 - doubt) * sure + doubt / n_classes, 1 - 1e-15)
-                    likelihood = (1 - miss) * np.log(right) + miss * np.log1p(-right)
-                    found[sharpness, floor, doubt, reach, power, fade] = likelihood.mean()
+            for sharpness in (SHARPNESSES * (1 + floor)).tolist():
+                odds = np.exp(np.maximum(sharpness * logs, -350))
+                sure = odds[own] * faded[:, *own] / np.einsum("nc,fnc->fn", odds, faded)
+                right = np.minimum((1 - doubts) * sure[:, None] + doubts / n_classes, 1 - 1e-15)
+                likelihoods = ((1 - miss) * np.log(right) + miss * np.log(1 - right)).mean(axis=2)
+                for (fade, doubt), each in zip(
+                    product(FADES, DOUBTS), likelihoods.flat, strict=True
+                ):
+                    found[sharpness, floor, doubt, reach, power, fade] = each
         return cls(*max(found, key=found.__getitem__), count)
 
 

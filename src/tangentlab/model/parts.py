@@ -39,7 +39,8 @@ def class_of(name: str) -> type[Learned]:
 def put(group: h5py.Group, name: str, value: Any, training: Any = None) -> None:
     """Write something learned: a dataclass or tuple as a group, an array as a dataset.
 
-    The array `training` is left out and only referred to. The reader then has to supply it.
+    The array `training` is left out and only referred to. The reader then has to supply it,
+    as a function.
     """
     if value is None:
         return
@@ -71,7 +72,7 @@ def get(node: h5py.Group | h5py.Dataset, training: Any = None) -> Any:
     }
     kind = values.pop("kind")
     if kind == "training":
-        return training
+        return training()
     values |= {name: get(child, training) for name, child in node.items()}
     if kind == "sequence":
         return tuple(values[str(position)] for position in range(len(values)))

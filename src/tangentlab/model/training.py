@@ -1,7 +1,7 @@
 """Training the model to keep, for the workflow and for `Auto` alike."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -10,18 +10,19 @@ from typing import NamedTuple
 import numpy as np
 
 from tangentlab.catalogue.methods import METHODS
-from tangentlab.data.dataset import Samples
 from tangentlab.evaluation.candidates import Candidate
-from tangentlab.evaluation.few_labels import choose
-from tangentlab.evaluation.folds import Fold
-from tangentlab.evaluation.selection import InnerFolds, fit_best
+from tangentlab.evaluation.folds import Fold, InnerFolds
+from tangentlab.evaluation.selection import Validation, fit_best
 from tangentlab.evaluation.sweep import NUMERICAL_FAILURES, finite
-from tangentlab.fitting import Recogniser
+from tangentlab.fitting import Recogniser, Training
+from tangentlab.fitting.pipeline import matcher
 from tangentlab.model.calibration import Calibration
 from tangentlab.model.trained import Model
+from tangentlab.numerics import Array, Ints, Linear
 
 CALIBRATED_SAMPLES, CALIBRATED_VALUES = 2000, 2**17  # more would add time and no precision
 SCALE_SAMPLES = 32
+SETTLED = 50  # samples for each principal axis, past which a few more hardly move a projection
 
 
 class Kept(NamedTuple):
@@ -36,25 +37,25 @@ class Kept(NamedTuple):
 def train(
     method: str,
     candidates: Sequence[Candidate],
+    validation: Validation,
     fold: Fold,
     inner: InnerFolds,
     classes: Sequence[str],
-    samples: Callable[[], Samples],
     false_accept_rate: float | None = None,
 ) -> Kept:
-    """classes: the names of the labels that the fold's features have. samples: before any step."""
-    validation = choose(fold, inner, candidates)
+    """classes: the names of the labels that the fold's features have."""
     started = time.perf_counter()
     fitted = fit_best(fold, candidates, validation, false_accept_rate)
     seconds, chosen = time.perf_counter() - started, candidates[fitted.chosen]
     features, labelled = fold.features, fold.features.labels is not None
     recipe = features.recipes[chosen.recipe]
+    assert features.samples is not None
     model = Model(
         method,
         chosen.params,
         [classes[label] for label in fold.classes] if labelled else [],
-        replace(recipe, kind=recipe.kind.trained_on(samples, fold.train)),
-        features.of(chosen.recipe).shape[1],
+        replace(recipe, kind=recipe.kind.trained_on(features.samples, fold.train)),
+        features.kept(chosen.recipe).shape[1],
         fitted.recogniser,
     )
     if labelled and METHODS[method].kept:
@@ -72,15 +73,40 @@ def _calibration(
     labels, classes = whole.features.labels, whole.classes
     assert labels is not None
     wanted = max(200, min(CALIBRATED_SAMPLES, CALIBRATED_VALUES // len(classes)))
-    distances, truth = [], list[int]()
+    rows, found, truth = partial(whole.features.rows, chosen.recipe), [], list[int]()
+
+    def tried(fold: Fold, held: Ints) -> tuple[Array, Array]:
+        """Distances in units of those of some training samples; and these samples."""
+        own, shared = (
+            _refitted(chosen, final, fold),
+            rows(fold.train[:: -(-len(fold.train) // SCALE_SAMPLES)]),
+        )
+        return finite(own.distances(rows(held)) / (own.distances(shared).mean() or 1.0)), shared
+
     for fold, held in inner:
         if len(truth) < wanted / 2 and len(fold.classes) == len(classes):
             held = held[:: -(-len(held) // wanted)]
             with suppress(*NUMERICAL_FAILURES):
-                own, _ = fold.thinned(5 * CALIBRATED_SAMPLES).fit(chosen)
-                rows = partial(fold.features.rows, chosen.recipe)
-                shared = rows(fold.train[:: -(-len(fold.train) // SCALE_SAMPLES)])
-                sizes = [each.distances(shared).mean() or 1.0 for each in (final, own)]
-                distances.append(finite(own.distances(rows(held)) * sizes[0] / sizes[1]))
+                found.append(tried(fold, held))
                 truth += np.searchsorted(classes, labels[held]).tolist()
+    distances = [each * (final.distances(shared).mean() or 1.0) for each, shared in found]
     return Calibration.fit(np.vstack(distances), np.array(truth)) if truth else Calibration()
+
+
+def _refitted(chosen: Candidate, final: Recogniser, fold: Fold) -> Recogniser:
+    """The candidate on a fold. Where its projection has settled, only the matching is new."""
+    features, size = fold.features, chosen.settings.get("pca", chosen.settings.get("n_components"))
+    is_linear = (
+        chosen.spec.stages and isinstance(final.steps[-1], Linear) and "metric" in chosen.settings
+    )
+    is_settled = (
+        is_linear
+        and isinstance(size, int)
+        and len(fold.train) >= max(SETTLED * size, 2 * CALIBRATED_SAMPLES)
+    )
+    if not is_settled or features.recipes[chosen.recipe].n_copies:
+        return fold.thinned(5 * CALIBRATED_SAMPLES).fit(chosen)[0]
+    assert features.labels is not None
+    labels = np.searchsorted(fold.classes, features.labels[fold.train])
+    embedded = final.transform(features.rows(chosen.recipe, fold.train))
+    return Recogniser(final.steps, matcher(embedded, Training(embedded, labels), chosen.settings))

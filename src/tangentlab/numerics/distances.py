@@ -3,7 +3,8 @@
 import numpy as np
 
 from tangentlab.numerics.arrays import Array, Ints, squared_lengths
-from tangentlab.numerics.parallel import stack_blocks
+from tangentlab.numerics.parallel import in_blocks, stack_blocks
+from tangentlab.numerics.principal import mean_of
 
 CANCELLED = 1e-4  # a result this much smaller than its terms has lost too many digits
 GEMM_ROWS = 128  # fewer queries than this in a block, and the product waits on memory
@@ -22,29 +23,50 @@ class Points:
         self._points = points
         self._order = np.arange(len(points)) if order is None else order
         self._centre = robust_centre(points)
-
-        def extended(rows: slice) -> Array:
-            centred = points[self._order[rows]] - self._centre
-            return np.column_stack([centred, squared_lengths(centred), np.ones(len(centred))])
-
         # With two more columns, |q|² + |p|² − 2 q·p is a single product.
-        self._extended = stack_blocks(extended, len(self._order), points.shape[1])
+        self._extended = np.empty((len(points), points.shape[1] + 2))
+
+        def fill(rows: slice) -> None:
+            given, extended = points[rows if order is None else order[rows]], self._extended[rows]
+            centred = np.subtract(given, self._centre, out=extended[:, :-2])
+            extended[:, -2], extended[:, -1] = squared_lengths(centred), 1
+
+        list(in_blocks(fill, *points.shape))
 
     def __len__(self) -> int:
         return len(self._order)
 
-    def squared_distances(self, queries: Array) -> Array:
-        """Returns (n_queries, n_points), each right to about ten digits."""
+    def squared_distances(self, queries: Array, some: slice = slice(None)) -> Array:
+        """To all points or `some`: (n_queries, n_points), each right to about ten digits."""
         centred = queries - self._centre
-        lengths = squared_lengths(centred)
+        lengths, order = squared_lengths(centred), self._order[some]
         extended = np.column_stack([-2 * centred, np.ones(len(centred)), lengths])
-        squares = extended @ self._extended.T
+        squares = extended @ self._extended[some].T
 
-        rows, columns = np.divmod(np.flatnonzero(squares < CANCELLED * lengths[:, None]), len(self))
+        cancelled = np.flatnonzero(squares < CANCELLED * lengths[:, None])
+        rows, columns = np.divmod(cancelled, len(order))
 
         def subtracted(pairs: slice) -> Array:
-            return squared_lengths(queries[rows[pairs]] - self._points[self._order[columns[pairs]]])
+            return squared_lengths(queries[rows[pairs]] - self._points[order[columns[pairs]]])
 
         if len(rows):
             squares[rows, columns] = stack_blocks(subtracted, len(rows), queries.shape[1])
         return squares
+
+    def among_themselves(self) -> Array:
+        """Their squared distances, of which each pair is worked out once."""
+        squares = np.empty((len(self), len(self)))
+
+        def block(rows: slice) -> None:
+            later = slice(rows.start, None)
+            squares[rows, later] = self.squared_distances(self._points[self._order[rows]], later)
+            squares[rows.stop :, rows] = squares[rows, rows.stop :].T
+
+        list(in_blocks(block, len(self), len(self), GEMM_ROWS))
+        return squares
+
+    @property
+    def mean_square(self) -> float:
+        """Of the distances between all pairs of points."""
+        *offset, length, _ = mean_of(self._extended)
+        return 2 * float(length - np.dot(offset, offset))

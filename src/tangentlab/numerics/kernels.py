@@ -1,7 +1,6 @@
 """Sums of bumps, fitted as kernel principal components or to given targets."""
 
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -9,11 +8,11 @@ from tangentlab.errors import InputError
 from tangentlab.numerics.arrays import Array
 from tangentlab.numerics.distances import GEMM_ROWS, Points
 from tangentlab.numerics.learned import Embedding, Learned
-from tangentlab.numerics.parallel import serial_scipy, stack_blocks
-from tangentlab.numerics.principal import ALL_THE_SAME, fix_signs
+from tangentlab.numerics.parallel import stack_blocks
+from tangentlab.numerics.principal import ALL_THE_SAME, EPSILON, fix_signs
+from tangentlab.numerics.symmetric import Spectrum, solve_positive
 
 RESOLVED = 1e-10  # below this share of the largest, an eigenvalue of a kernel is only rounding
-FEW_CENTRES = 1000  # past this many, SciPy's Cholesky solver repays its import
 FEW_DIFFERENCES = 2**20  # past this many, SciPy's faster loop repays its import
 
 
@@ -24,10 +23,10 @@ class Centres(Learned):
 
     @cached_property
     def _index(self) -> tuple[Points, float]:
-        mean_square = 2 * float((self.points - self.points[0]).var(axis=0).sum())
-        if not mean_square:
+        points = Points(self.points)
+        if not (mean_square := points.mean_square):
             raise InputError(ALL_THE_SAME)
-        return Points(self.points), mean_square
+        return points, mean_square
 
     def distances(self, samples: Array) -> Array:
         points, unit = self._index
@@ -35,12 +34,13 @@ class Centres(Learned):
 
     @cached_property
     def among_themselves(self) -> Array:
-        size = len(self.points)
-        return stack_blocks(lambda rows: self.distances(self.points[rows]), size, size, GEMM_ROWS)
+        points, unit = self._index
+        squares = points.among_themselves()
+        return np.divide(squares, unit, out=squares)
 
     def kernel(self, gamma: float) -> Array:
-        exponents = -gamma * self.among_themselves
-        return np.exp(exponents, out=exponents)
+        distances = self.among_themselves
+        return stack_blocks(lambda rows: np.exp(-gamma * distances[rows]), *distances.shape)
 
 
 class L1Centres(Centres):
@@ -61,6 +61,11 @@ class L1Centres(Centres):
         from scipy.spatial.distance import cdist
 
         return cdist(samples, self.points, "cityblock") / self._unit
+
+    @cached_property
+    def among_themselves(self) -> Array:
+        size = len(self.points)
+        return stack_blocks(lambda rows: self.distances(self.points[rows]), size, size, GEMM_ROWS)
 
 
 class Radial(Embedding):
@@ -94,20 +99,16 @@ def memory(n_centres: int, n_features: int) -> float:
 
 def kernel_components(centres: Centres, gamma: float, n_components: int) -> Radial:
     """Kernel PCA of the centres. There are fewer components where the kernel has no more."""
-    from sklearn.decomposition import KernelPCA
-
     kernel = centres.kernel(gamma)
     means = kernel.mean(axis=0)
-    solver = KernelPCA(n_components, kernel="precomputed", eigen_solver="dense", copy_X=False)
-    try:
-        with serial_scipy():
-            values = solver.fit(kernel).eigenvalues_
-    except ValueError as error:  # how it reports a kernel that rounding has spoilt
-        raise InputError(f"kernel PCA failed at gamma={gamma}. Use a gamma nearer 1.") from error
-    kept = values > RESOLVED * values.max(initial=0)
-    if not kept.any():
+    kernel -= means
+    kernel -= (means - means.mean())[:, None]
+    spectrum = Spectrum(kernel)
+    rounding = max(RESOLVED * spectrum.values[0], 10 * EPSILON * len(kernel))
+    values = spectrum.values[: min(n_components, np.count_nonzero(spectrum.values > rounding))]
+    if not len(values):
         raise InputError(f"gamma={gamma} leaves the samples all alike. Use a gamma nearer 1.")
-    weights = fix_signs(solver.eigenvectors_.T[kept]).T / np.sqrt(values[kept])
+    weights = fix_signs(spectrum.vectors(len(values))).T / np.sqrt(values)
     # Weights that sum to zero centre a new sample's kernel row.
     weights -= weights.mean(axis=0)
     return Radial(centres, gamma, weights, -means @ weights)
@@ -124,13 +125,5 @@ def interpolant(
     kernel[np.diag_indices_from(kernel)] += ridge if importance is None else ridge / importance
     # Without a ridge, duplicate centres make the kernel singular.
     if ridge <= RESOLVED:
-        weights: Any = np.linalg.lstsq(kernel, targets - mean)[0]
-    elif len(kernel) <= FEW_CENTRES:
-        weights = np.linalg.solve(kernel, targets - mean)
-    else:
-        from scipy.linalg import cho_factor, cho_solve
-
-        with serial_scipy():
-            factor = cho_factor(kernel.T, overwrite_a=True, check_finite=False)
-            weights = np.ascontiguousarray(cho_solve(factor, targets - mean, check_finite=False))
-    return Radial(centres, gamma, weights, mean)
+        return Radial(centres, gamma, np.asarray(np.linalg.lstsq(kernel, targets - mean)[0]), mean)
+    return Radial(centres, gamma, solve_positive(kernel, targets - mean), mean)

@@ -8,6 +8,8 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import dataclass_transform
 
+import numpy as np
+
 from tangentlab.numerics.arrays import Array
 from tangentlab.numerics.parallel import stack_blocks
 
@@ -51,3 +53,7 @@ class Linear(Embedding):
         """The same map, cut to its first components."""
         eigenvalues = None if self.eigenvalues is None else self.eigenvalues[:n_components]
         return Linear(self.mean, self.components[:n_components], eigenvalues)
+
+    def is_head_of(self, other: "Linear") -> bool:
+        start = other.components[: len(self.components)]
+        return self.mean is other.mean and np.array_equal(self.components, start)

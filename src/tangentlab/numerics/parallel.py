@@ -4,6 +4,7 @@ BLAS is held to one thread, and work is cut into blocks whose size follows from 
 Sums are added in block order, so one core and many give the same bits.
 """
 
+import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -29,11 +30,18 @@ BLOCK_VALUES = 2**18  # 2 MB of doubles: a block and its temporaries stay in the
 np.empty(30 * 2**20, dtype=np.uint8)
 
 
+def cores() -> int:
+    """What Snakemake, joblib or the user gave through OMP_NUM_THREADS; or all that are open."""
+    given = os.environ.get("OMP_NUM_THREADS", "")
+    if given.isdecimal() and int(given):
+        return int(given)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 class _SerialBlas(ContextDecorator):
-    """Holds BLAS to one thread. `workers` is the number that it was allowed before."""
+    """Holds BLAS to one thread."""
 
     def __init__(self) -> None:
-        self.workers = 1
         self._depth = 0
         self._lock = threading.Lock()
 
@@ -44,8 +52,6 @@ class _SerialBlas(ContextDecorator):
     def __enter__(self) -> None:
         with self._lock:
             if self._depth == 0:
-                libraries = self._blas.lib_controllers
-                self.workers = min((library.num_threads for library in libraries), default=1)
                 self._limit = self._blas.limit(limits=1)
             self._depth += 1
 
@@ -54,6 +60,10 @@ class _SerialBlas(ContextDecorator):
             self._depth -= 1
             if self._depth == 0:
                 self._limit.restore_original_limits()
+
+    def in_worker(self) -> None:
+        """A BLAS that is built on OpenMP keeps a limit for each thread."""
+        self._blas.limit(limits=1)
 
 
 serial_blas = _SerialBlas()
@@ -74,21 +84,22 @@ def in_blocks(
     work: Callable[[slice], T], n_rows: int, row_values: int, min_rows: int = 1
 ) -> Iterator[T]:
     """Yield `work` of each block of rows, in order. One row takes `row_values` numbers."""
-    step = max(min_rows, BLOCK_VALUES // max(row_values, 1))
-    blocks = [slice(start, min(start + step, n_rows)) for start in range(0, n_rows or 1, step)]
+    count = -(-n_rows // max(min_rows, BLOCK_VALUES // max(row_values, 1))) or 1
+    count += count % 2 * (1 < count < n_rows)  # so that two cores end together
+    blocks = [slice(n_rows * n // count, n_rows * (n + 1) // count) for n in range(count)]
     caller = getattr(work, "__qualname__", "").partition(".<")[0]
     return tracked(_results(work, blocks), len(blocks), f"blocks of {caller}")
 
 
 def _results(work: Callable[[slice], T], blocks: list[slice]) -> Iterator[T]:
     with serial_blas:
-        workers = min(serial_blas.workers, len(blocks))
+        workers = min(cores(), len(blocks))
         if workers == 1 or threading.current_thread().name.startswith(__name__):
             yield from map(work, blocks)
             return
         from concurrent.futures import Future, ThreadPoolExecutor
 
-        with ThreadPoolExecutor(workers, thread_name_prefix=__name__) as pool:
+        with ThreadPoolExecutor(workers, __name__, serial_blas.in_worker) as pool:
             pending: deque[Future[T]] = deque()
             for block in blocks:
                 pending.append(pool.submit(work, block))

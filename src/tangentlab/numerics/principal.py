@@ -3,10 +3,11 @@
 import numpy as np
 
 from tangentlab.errors import InputError
-from tangentlab.numerics.arrays import Array, unit_rows
+from tangentlab.numerics.arrays import Array, squared_lengths
 from tangentlab.numerics.learned import Learned, Linear
-from tangentlab.numerics.parallel import serial_blas, stack_blocks, sum_blocks
+from tangentlab.numerics.parallel import in_blocks, serial_blas, sum_blocks
 from tangentlab.numerics.rounding import rounding_steps
+from tangentlab.numerics.symmetric import Spectrum
 
 ALL_THE_SAME = "all training samples are the same. Check the data and its columns."
 GRAM_RESOLVES = 1e-8  # below this share of the largest, an eigenvalue of a Gram matrix is unsure
@@ -30,36 +31,47 @@ class Eigenpairs(Learned):
 
     def size_for(self, pca: float | None) -> int | None:
         """How many axes a count, a share of variance or None (all) means; None if not all here."""
-        if isinstance(pca, float):
-            shares = np.cumsum(self.values) / self.values.sum()
-            size = int(np.searchsorted(shares[:-1], pca)) + 1
-        elif self.complete:
-            size = min(pca or len(self.values), len(self.values))
-        elif pca is None:
-            return None
-        else:
-            size = pca
-        return size if size <= len(self.vectors) else None
+        size = _size_for(pca, self.values, self.complete)
+        return size if size and size <= len(self.vectors) else None
 
     def head(self, size: int) -> "Eigenpairs":
         return Eigenpairs(self.values, self.vectors[:size], self.complete)
 
 
+def _size_for(pca: float | None, values: Array, complete: bool) -> int | None:
+    if isinstance(pca, float):
+        return int(np.searchsorted(np.cumsum(values)[:-1] / values.sum(), pca)) + 1
+    if complete:
+        return min(pca or len(values), len(values))
+    return pca if pca and pca <= len(values) else None
+
+
 def fix_signs(rows: Array) -> Array:
     """Make each row's largest entry positive, the first of them if several are alike."""
+    return rows * _signs(rows)
+
+
+def _signs(rows: Array) -> Array:
     sizes = np.abs(rows)
     largest = np.argmax(sizes >= (1 - 1e-6) * sizes.max(axis=1, keepdims=True), axis=1)
-    return rows * np.where(rows[np.arange(len(rows)), largest] < 0, -1.0, 1.0)[:, None]
+    return np.where(rows[np.arange(len(rows)), largest] < 0, -1.0, 1.0)[:, None]
 
 
-def gram(rows: Array, centre: Array | float = 0.0) -> Array:
+def gram(rows: Array, centre: Array | None = None) -> Array:
     """(rows − centre)ᵀ (rows − centre), without a centred copy of all rows."""
 
     def block(part: slice) -> Array:
-        centred = rows[part] - centre
+        centred = rows[part]
+        if centre is not None:
+            centred = centred - np.broadcast_to(centre, rows.shape)[part]
         return centred.T @ centred
 
-    return sum_blocks(block, len(rows), rows.shape[1], min_rows=1024)
+    return sum_blocks(block, len(rows), rows.shape[1], min_rows=max(1024, rows.shape[1] // 2))
+
+
+def mean_of(samples: Array) -> Array:
+    """As a product, which is many times quicker for narrow rows."""
+    return np.ones(len(samples)) @ samples / len(samples)
 
 
 def check_varied(samples: Array) -> None:
@@ -106,18 +118,17 @@ def _without_rounding(samples: Array, least: float) -> Eigenpairs | None:
 
 def _decomposed(samples: Array, pca: float | None) -> Eigenpairs:
     n_samples, n_features = samples.shape
-    mean = samples.mean(axis=0)
+    mean = mean_of(samples)
     wide = n_features > n_samples
     most = min(n_samples - 1, n_features)
     # The samples themselves are rounded, so variance below their last digits is none.
     noise = 4 * EPSILON * np.linalg.norm(mean) * np.sqrt(n_samples)
 
-    values, vectors = np.linalg.eigh(gram((samples - mean).T) if wide else gram(samples, mean))
-    values, vectors = values[::-1], vectors.T[::-1]
+    spectrum = Spectrum(gram(samples.T, mean[:, None]) if wide else gram(samples, mean))
+    values = spectrum.values
     sure = min(most, int(np.sum(values > max(GRAM_RESOLVES * values[0], (1e4 * noise) ** 2))))
-    found = Eigenpairs(values[:sure], vectors[:sure], complete=sure == most)
-    if sure and found.size_for(pca):
-        return found
+    if sure and (size := _size_for(pca, values[:sure], complete=sure == most)):
+        return Eigenpairs(values[:sure], spectrum.vectors(size), complete=sure == most)
 
     centred = samples - mean
     centred -= centred.mean(axis=0)  # what rounding left of a large mean
@@ -129,16 +140,30 @@ def _decomposed(samples: Array, pca: float | None) -> Eigenpairs:
     return Eigenpairs(singular[:rank] ** 2, vectors[:rank], complete=True)
 
 
+@serial_blas
 def principal_axes(samples: Array, found: Eigenpairs, size: int) -> Linear:
     """The first `size` axes, with the variance along each."""
-    mean = samples.mean(axis=0)
-    axes = found.vectors[:size]
-    if axes.shape[1] < samples.shape[1]:
-        columns = stack_blocks(
-            lambda part: (samples[:, part] - mean[part]).T @ found.vectors[:size].T,
-            samples.shape[1],
-            len(samples),
-            min_rows=128,
-        )
-        axes = unit_rows(np.ascontiguousarray(columns.T))
-    return Linear(mean, fix_signs(axes), found.values[:size] / (len(samples) - 1))
+    mean, vectors = mean_of(samples), found.vectors[:size]
+    variances = found.values[:size] / (len(samples) - 1)
+    if vectors.shape[1] == samples.shape[1]:
+        return Linear(mean, fix_signs(vectors), variances)
+    axes = np.empty((size, samples.shape[1]))
+
+    def fill(part: slice) -> None:
+        np.matmul(vectors, samples[:, part] - mean[part], out=axes[:, part])
+
+    list(in_blocks(fill, samples.shape[1], len(samples), min_rows=512))
+    axes *= _signs(axes) / np.sqrt(squared_lengths(axes))[:, None]
+    return Linear(mean, axes, variances)
+
+
+@serial_blas
+def principal_coordinates(samples: Array, found: Eigenpairs, axes: Linear) -> Array:
+    """The samples on their own axes. Those of wide samples are the eigenvectors, but for scale."""
+    size = len(axes.components)
+    is_sure = found.values[size - 1] > GRAM_RESOLVES * found.values[0]
+    if found.vectors.shape[1] == samples.shape[1] or not is_sure:
+        return axes.transform(samples)
+    coordinates = found.vectors[:size].T * np.sqrt(found.values[:size])
+    farthest = samples[coordinates.argmax(axis=0)] - axes.mean
+    return coordinates * np.sign(np.einsum("af,af->a", farthest, axes.components))

@@ -12,8 +12,7 @@ from tangentlab.planning.jobs import Job
 from tangentlab.progress import SHARE
 
 # Costs are in starts of a stage, and matter only beside each other: the pace is measured.
-PER_SPLIT = {"auto": 60, "local": 30, "other": 5}  # of a search over the default candidates
-REFIT = 0.2  # `evaluate` takes one fold for the five of a search
+PER_SPLIT = {"auto": 15, "local": 8, "other": 2}  # of a search over the default candidates
 DRAWING = 4  # for each method in the report
 TRUST = 2  # the cost for which a kind of job is presumed to keep the pace of the whole run
 
@@ -29,9 +28,19 @@ def cost(job: Job) -> float:
     spec = METHODS[job.settings["entry"].method]
     is_local = "n_neighbors" in spec.settings
     search = PER_SPLIT["auto" if spec.chooses else "local" if is_local else "other"]
-    if job.rule == "evaluate":
-        return 1 + n_splits * (1 if spec.chooses else REFIT * search)
+    if job.rule == "evaluate" and spec.chooses:
+        return 1 + n_splits
     return 1 + n_splits * search
+
+
+def urgency(jobs: list[Job]) -> dict[Job, float]:
+    """The cost of the longest chain that each job starts, as a share of the longest of all."""
+    after, chains = Counter[Job](), {}
+    for job in reversed(jobs):  # each comes after its inputs
+        chains[job] = cost(job) + after[job]
+        after |= Counter(dict.fromkeys(job.inputs, chains[job]))
+    longest = max(chains.values())
+    return {job: chain / longest for job, chain in chains.items()}
 
 
 def _kind(job: Job) -> object:

@@ -61,6 +61,12 @@ def show_refused_submissions(workflow: Any, say: Callable[[str], None]) -> None:
     executor.print_job_error = print_job_error
 
 
+def lift_rate_limit(workflow: Any) -> None:
+    """A scheduler needs the limit. On one machine, its timer only holds up the end by a second."""
+    if workflow.local_exec:
+        workflow.scheduler.job_rate_limiter = None
+
+
 def given_configfiles(workflow: Any) -> list[Path]:
     return list(workflow.overwrite_configfiles or [])
 

@@ -11,6 +11,7 @@ from tangentlab.catalogue.values import Grid
 from tangentlab.config.codec import encode
 from tangentlab.config.experiment import Entry, Experiment
 from tangentlab.config.root import Config
+from tangentlab.config.split import FINAL
 from tangentlab.errors import located
 from tangentlab.planning import photos
 from tangentlab.planning.digests import PACKAGE, Digests, short
@@ -106,14 +107,18 @@ class Plan:
             features = self._add(
                 "preprocess", f"{where}.preprocess", settings, datasets, data=weights
             )
-            inputs = [features, split]
+            inputs = [*datasets, features, split]
             search = {
                 "entry": Entry(method=entry.method, grid=entry.grid),
                 "false_accept_rate": open_set and open_set.false_accept_rate,
             }
-            scored += [self._evaluate(here, entry, search, batch, inputs) for batch in batches]
+            serves = experiment.split.trains_on_most and not open_set
+            own = [self._evaluate(here, entry, search, batch, inputs, serves) for batch in batches]
+            scored += own
+            if serves:
+                inputs = list(dict.fromkeys(earlier for job in own for earlier in job.inputs))
             files, data = self._models(name, title, entry), _borrowed(entry)
-            trained += [self._add("train", here, search, inputs + datasets, title, data, files)]
+            trained += [self._add("train", here, search, inputs, title, data, files)]
 
         settings = {"methods": {title: e.method for title, e in experiment.methods.items()}}
         inputs, tables = [*datasets, split], [self.results / name / table for table in TABLES]
@@ -121,13 +126,23 @@ class Plan:
         return [*inputs, summary, *trained]
 
     def _evaluate(
-        self, where: str, entry: Entry, search: dict[str, Any], batch: list[int], inputs: list[Job]
+        self,
+        where: str,
+        entry: Entry,
+        search: dict[str, Any],
+        batch: list[int],
+        inputs: list[Job],
+        serves: bool,
     ) -> Job:
-        """The chain from `pca` to `evaluate`, for one batch of splits."""
+        """The chain from `pca` to `evaluate`, for one batch of splits.
+
+        serves: whether `train` draws on it. The first `pca` job then has the final split too.
+        """
         splits, label = {"splits": batch}, f"from {batch[0] + 1}"
         for stage in METHODS[entry.method].stages:
             settings = _pca_settings(entry.grid) if stage == "pca" else _graph_settings(entry)
-            job = self._add(stage, where, settings | splits, inputs, label)
+            final = [FINAL] * (serves and stage == "pca" and batch[0] == 0)
+            job = self._add(stage, where, settings | {"splits": batch + final}, inputs, label)
             job.hints["inner"] = job.hints.get("inner") or _has_a_choice(entry)
             inputs = [*inputs, job]
         label = f"{entry.method} {label}"

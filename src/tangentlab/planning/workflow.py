@@ -7,7 +7,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import chdir, contextmanager
-from functools import cache
+from functools import cache, cached_property
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NoReturn
@@ -17,7 +17,15 @@ from tangentlab.config.parse import parse
 from tangentlab.config.text import check_file
 from tangentlab.errors import InputError, unknown
 from tangentlab.files import checksum
-from tangentlab.planning import ending, internals, libraries, presence, products, resources
+from tangentlab.planning import (
+    ending,
+    estimate,
+    internals,
+    libraries,
+    presence,
+    products,
+    resources,
+)
 from tangentlab.planning.digests import PACKAGE, Digests
 from tangentlab.planning.jobs import Job
 from tangentlab.planning.plan import Plan
@@ -190,6 +198,14 @@ class Jobs:
 
         return settings
 
+    def priority(self, wildcards: Any) -> float:
+        """From 0 to 1: the more work waits for a job, the sooner it runs."""
+        return self._urgency[self._job(wildcards)]
+
+    @cached_property
+    def _urgency(self) -> dict[Job, float]:
+        return estimate.urgency(list(self.plan.jobs.values()))
+
     def threads(self, wildcards: Any) -> int:
         return resources.threads(self._job(wildcards))
 
@@ -210,6 +226,7 @@ class Jobs:
 
     def start(self) -> None:
         internals.show_refused_submissions(self._workflow, self._refusals.add)
+        internals.lift_rate_limit(self._workflow)
         with _or_exit():
             _require_writable(self.plan.results)
         self._check_settings()

@@ -99,12 +99,30 @@ class Recipe:
 
         cache: the results' cache, in which a network keeps each image's features.
         """
-        steps = [step for step in self._once if not step.spec.copies]
+        return self.scaled(self.unscaled(samples, cache))
+
+    def unscaled(self, samples: Samples, cache: Path | None = None) -> Array:
+        """Short of their last step, pixels are still whole numbers, and take less room."""
+        steps = [step for step in self._once if not step.spec.copies and step.key != "normalize"]
         parts = (self._through(steps, self._seen(part), cache) for part in self.batches(samples))
         rows = np.concatenate([as_rows(part) for part in parts])
         if self._of_faces:
             rows[[not crop.any() for crop in samples]] = 0
         return rows
+
+    def scaled(self, rows: NDArray[Any]) -> Array:
+        return self._through(
+            (step for step in self._once if step.key == "normalize"), as_rows(rows)
+        )
+
+    def kept(self, samples: Samples, cache: Path | None, single: bool) -> NDArray[Any]:
+        """`unscaled` in the smallest type that holds it. single: seven digits do for images."""
+        rows = self.unscaled(samples, cache)
+        with np.errstate(invalid="ignore", over="ignore"):
+            for narrow in map(rows.astype, (np.uint8, np.float32)):
+                if np.array_equal(narrow, rows):
+                    return narrow
+        return narrow if single and isinstance(self.kind, Images) else rows
 
     def blanked(self, answers: Array, rows: Array) -> Array:
         """A model's answers for these rows, with NaN for a photo with no face."""
@@ -113,10 +131,15 @@ class Recipe:
         return answers
 
     def copies(self, samples: Samples) -> NDArray[np.float32]:
-        """The features of each sample's copies: (n_samples, n_copies, n_features)."""
+        """The features of each sample's copies: (n_samples, n_copies, n_features).
+
+        They only train, so single precision is enough.
+        """
         at = [step.spec.copies for step in self._once].index(True)
         copies = self._through(self._once[: at + 1], self._seen(samples))
-        rows = [as_rows(self._through(self._once[at + 1 :], copy)) for copy in copies]
+        rows = [
+            as_rows(self._through(self._once[at + 1 :], copy.astype(np.float32))) for copy in copies
+        ]
         return np.stack(rows, axis=1, dtype=np.float32)
 
     def fit(self, rows: Array) -> tuple[list[Embedding], Array]:

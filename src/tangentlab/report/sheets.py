@@ -126,8 +126,11 @@ def reconstructions(experiment: ExperimentResults, result: Result) -> Sheet:
     shown = spread(np.flatnonzero(np.bincount(groups)[groups] > 1), ROW)
     if not (len(shown) and polynomial.degree):
         return sheet
-    neighbours, weights = ndane.relationships(pool, groups, manifolds.n_neighbors, polynomial)
-    rebuilt = polynomial.combine(pool[shown], pool, neighbours[shown], weights[shown])
+    rebuilt = np.empty_like(pool[shown])
+    for at, row in enumerate(shown):
+        others = np.setdiff1d(np.flatnonzero(groups == groups[row]), row)
+        own = ndane.Manifolds(pool[others], 0 * others, manifolds.n_neighbors, polynomial)
+        rebuilt[at] = own.reconstruct(pool[[row]])[0]
     return [
         strip("Training images", pool[shown]),
         strip("Each rebuilt from its neighbours", rebuilt),

@@ -1,5 +1,6 @@
 """Run one job: `python -m tangentlab.stages RULE OUTPUT NAME=FILE…`, with its settings on stdin."""
 
+import gc
 import logging
 import os
 import resource
@@ -87,4 +88,6 @@ def main(rule: str, output: str, *files: str) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]))
+    status = main(*sys.argv[1:])
+    gc.freeze()  # which spares the exit a search through all that was imported
+    sys.exit(status)

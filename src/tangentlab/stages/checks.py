@@ -7,15 +7,15 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from tangentlab.config.experiment import Entry
+from tangentlab.config.split import FINAL
 from tangentlab.errors import located
-from tangentlab.evaluation.candidates import lineup_of, search_of
-from tangentlab.evaluation.folds import shape_of
+from tangentlab.evaluation.candidates import recipes_of, search_of
+from tangentlab.evaluation.features import shape_of
 from tangentlab.evaluation.memory import check_memory
-from tangentlab.evaluation.splits import Split
-from tangentlab.fitting import Shape
-from tangentlab.prepare.recipe import Recipe, recipes
+from tangentlab.numerics import Array
+from tangentlab.prepare.recipe import Recipe
 from tangentlab.stages.stored.datasets import StoredDataset
-from tangentlab.stages.stored.splits import FINAL, StoredSplits
+from tangentlab.stages.stored.splits import StoredSplits
 
 SAMPLE_VALUES = 2**21  # enough for a step that learns to show how many features it gives
 
@@ -26,17 +26,14 @@ def check_entries(
     """entries: by their place in the configuration."""
     data, splits = StoredDataset(datasets[0]), StoredSplits(split)
 
-    def shape(recipe: Recipe, part: Split) -> Shape:
+    def first_rows(recipe: Recipe) -> Array:
         count = max(2, SAMPLE_VALUES // data.kind.n_values) if recipe.learns else 1
-        rows = recipe.apply(data.samples(slice(count)), cache=split.parents[1])
-        return shape_of(recipe, rows, part, splits.labels)
+        return recipe.apply(data.samples(slice(count)), cache=split.parents[1])
 
     for where, entry in entries.items():
         with located(where):
-            lineup = lineup_of(entry.method, entry.grid, data.kind)
-            found = recipes(
-                data.kind, entry.preprocess, lineup.outlines(data.kind, len(data.index))
-            )
+            found = recipes_of(entry.method, data.kind, entry.preprocess, len(data.index))
+            tried = [(recipe, first_rows(recipe)) for recipe in found]
             for part in splits.smallest, splits[FINAL]:
-                shapes = [shape(recipe, part) for recipe in found]
+                shapes = [shape_of(recipe, rows, part, splits.labels) for recipe, rows in tried]
                 check_memory(search_of(entry.method, entry.grid, found, shapes), shapes, memory_gb)

@@ -1,18 +1,20 @@
-"""Score each split's fitted model on its test part, and then the whole grid for `best_on_test`."""
+"""Score each split's choice on its test part, and the whole grid for `best_on_test`."""
 
+import json
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from tangentlab.catalogue.methods import METHODS
 from tangentlab.config.experiment import Entry
-from tangentlab.evaluation.candidates import search_of
-from tangentlab.evaluation.selection import fit_best, validate
+from tangentlab.evaluation.candidates import Candidate, search_of
+from tangentlab.evaluation.selection import Fitted, fit_best, validate
 from tangentlab.evaluation.sweep import NUMERICAL_FAILURES
 from tangentlab.evaluation.testing import assess, grid_scores
-from tangentlab.model import hdf5, parts
+from tangentlab.model import hdf5
 from tangentlab.numerics import Array
 from tangentlab.progress import tracked
 from tangentlab.stages.job import RunningJob
@@ -24,48 +26,51 @@ def run(
     entry: Entry,
     false_accept_rate: float | None,
     splits: list[int],
-    fit: list[Path],
     **inputs: list[Path],
 ) -> None:
     folds = StoredFolds(**inputs)
     search = folds.search(entry, job.memory_gb)
-    candidates = search.candidates
-    with hdf5.read(*fit) as fits, job.create() as file:
+    with job.create() as file:
         hdf5.put_json(file, "search", asdict(search))
         for name in tracked(splits, len(splits), "splits"):
-            fitted, fold, split = fits[str(name)], folds.outer(name), folds.splits[name]
-            chosen = candidates[fitted["chosen"][()]]
-            recipe = chosen.recipe
-            if "model" in fitted:
-                _, training = fold.seen_by(chosen).training(recipe)
-                recogniser = parts.get(fitted["model"], training.samples)
-            else:
-                only = [chosen]
-                recogniser = fit_best(fold, only, validate([], only), false_accept_rate).recogniser
-            outcome = assess(recogniser, fold, recipe, split)
-            if METHODS[entry.method].chooses:
-                outcome["grid"] = np.full((len(candidates), 2), np.nan)
-            elif len(candidates) == 1:
-                outcome["grid"] = outcome["scores"][None]
-            else:
-                outcome["grid"] = grid_scores(fold, split.test, candidates)
-            if len(split.unlabelled) and not chosen.spec.unlabelled:
-                outcome["labels_alone"] = outcome["scores"]
-            elif len(split.unlabelled):
-                with suppress(*NUMERICAL_FAILURES):  # the labelled samples may be too few for it
-                    outcome["labels_alone"] = _labels_alone(folds, entry, name)
-            for key in ("chosen", "inner_scores", "failures"):
-                outcome[key] = fitted[key][()]
+            outcome = _outcome(folds, name, entry, search.candidates, false_accept_rate)
             for key, value in outcome.items():
                 file[f"splits/{name}/{key}"] = value
 
 
+def _outcome(
+    folds: StoredFolds, name: int, entry: Entry, candidates: list[Candidate], rate: float | None
+) -> dict[str, Any]:
+    """The fields of an `Outcome`."""
+    fold, split, validation = folds[name][0], folds.splits[name], folds.validation(name)
+    grid, swept = np.full((len(candidates), 2), np.nan), None
+    if not (chooses := METHODS[entry.method].chooses) and candidates[1:]:
+        grid, swept = grid_scores(fold, split.test, candidates, validation.order[0])
+    if swept and not rate:
+        fitted = Fitted(validation.order[0], swept)
+    else:
+        fitted = fit_best(fold, candidates, validation, rate)
+    chosen = candidates[fitted.chosen]
+    outcome = assess(fitted.recogniser, fold, chosen.recipe, split)
+    if len(split.unlabelled) and not chosen.spec.unlabelled:
+        outcome["labels_alone"] = outcome["scores"]
+    elif len(split.unlabelled):
+        with suppress(*NUMERICAL_FAILURES):  # the labelled samples may be too few for it
+            outcome["labels_alone"] = _labels_alone(folds, entry, name)
+    return outcome | {
+        "grid": grid if chooses or candidates[1:] else outcome["scores"][None],
+        "chosen": fitted.chosen,
+        "inner_scores": validation.scores,
+        "failures": json.dumps(validation.failures),
+    }
+
+
 def _labels_alone(folds: StoredFolds, entry: Entry, name: int) -> Array:
     """A split's scores after the entry's whole search, done again with no unlabelled sample."""
-    shapes = [shape.labelled for shape in folds.shapes()]
+    shapes = [shape.labelled for shape in folds.features.shapes(folds.splits.smallest)]
     candidates = search_of(entry.method, entry.grid, folds.features.recipes, shapes).candidates
-    inner = [(fold.thinned(0), held) for fold, held in folds.inner(name)]
-    fold = folds.outer(name).thinned(0)
-    fitted = fit_best(fold, candidates, validate(inner, candidates))
+    fold, inner = folds[name]
+    (validation,) = validate([[(each.thinned(0), held) for each, held in inner]], candidates)
+    fitted = fit_best(fold.thinned(0), candidates, validation)
     recipe = candidates[fitted.chosen].recipe
-    return assess(fitted.recogniser, fold, recipe, folds.splits[name])["scores"]
+    return assess(fitted.recogniser, fold.thinned(0), recipe, folds.splits[name])["scores"]

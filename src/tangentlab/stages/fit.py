@@ -1,15 +1,15 @@
-"""In each split, choose a candidate by its inner folds and fit it. No test sample is used."""
+"""In each split, choose a candidate by its inner folds and fit it, without the test part."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from tangentlab.catalogue.methods import METHODS
 from tangentlab.config.experiment import Entry
 from tangentlab.evaluation.few_labels import choose
 from tangentlab.evaluation.selection import fit_best
-from tangentlab.model import hdf5, parts
 from tangentlab.progress import tracked
 from tangentlab.stages.job import RunningJob
-from tangentlab.stages.stored.folds import StoredFolds
+from tangentlab.stages.stored.folds import StoredFolds, write_model, write_validation
 
 
 def run(
@@ -19,15 +19,17 @@ def run(
     splits: list[int],
     **inputs: list[Path],
 ) -> None:
-    folds = StoredFolds(**inputs)
-    candidates = folds.search(entry, job.memory_gb).candidates
+    stored, spec = StoredFolds(**inputs), METHODS[entry.method]
+    candidates, folds = stored.search(entry, job.memory_gb).candidates, [stored[n] for n in splits]
+    # `evaluate` fits a whole grid for `best_on_test`, and so gets the winner for nothing.
+    fits = spec.kept and (spec.chooses or len(candidates) == 1 or false_accept_rate)
+    chosen = zip(splits, folds, choose(folds, candidates), strict=True)
+    what = "fits" if candidates[1:] else "splits"
     with job.create() as file:
-        for name in tracked(splits, len(splits), "splits"):
-            fold = folds.outer(name)
-            validation = choose(fold, folds.inner(name), candidates)
-            fitted = fit_best(fold, candidates, validation, false_accept_rate)
-            group = file.create_group(str(name))
-            group["chosen"], group["inner_scores"] = fitted.chosen, validation.scores
-            hdf5.put_json(group, "failures", validation.failures)
-            if METHODS[entry.method].kept:
-                parts.put(group, "model", fitted.recogniser, fitted.training.samples)
+        for name, (fold, _), validation in tracked(chosen, len(splits), what):
+            if fits:
+                fitted = fit_best(fold, candidates, validation, false_accept_rate)
+                write_model(file, fold, fitted, candidates[fitted.chosen])
+                order = validation.order[validation.order.index(fitted.chosen) :]
+                validation = replace(validation, order=order)
+            write_validation(file, name, validation)

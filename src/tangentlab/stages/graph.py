@@ -27,12 +27,13 @@ def run(
     folds = StoredFolds(**inputs)
     grids = [
         grid_of(METHODS[method].load(), shape, grid) if method else graph_grid(shape, grid)
-        for shape in folds.shapes()
+        for shape in folds.features.shapes(folds.splits.smallest)
     ]
     with job.create() as file:
         for path, recipe, training in folds.training_sets(splits, inner):
             count = len(training.samples)
             k = min(max(grids[recipe]["n_neighbors"]), count - 1)
+            training.upcoming = {"pca": grids[recipe]["pca"]}
             for pca, search in product(grids[recipe]["pca"], grid.get("search", ["exact"])):
                 with suppress(*NUMERICAL_FAILURES):  # `fit` meets the same failure, and reports it
                     _, reduced = training.reduced(pca, search)

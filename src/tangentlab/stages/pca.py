@@ -10,7 +10,9 @@ from tangentlab.stages.job import RunningJob
 from tangentlab.stages.stored.folds import StoredFolds
 
 
-def run(job: RunningJob, size: int, splits: list[int], inner: bool, **inputs: list[Path]) -> None:
+def run(
+    job: RunningJob, size: int, splits: list[int | str], inner: bool, **inputs: list[Path]
+) -> None:
     with job.create() as file:
         for path, _, training in StoredFolds(**inputs).training_sets(splits, inner):
             with suppress(*NUMERICAL_FAILURES):  # `fit` meets the same failure, and reports it

@@ -21,15 +21,10 @@ def run(job: RunningJob, datasets: list[Path], grid: Grid, lineup: str | None) -
         hdf5.put_json(file, "kind", kind.to_json())
         hdf5.put_json(file, "recipes", [recipe.choices for recipe in found])
         for number, recipe in enumerate(found):
-            width = recipe.apply(samples[0][:1], cache).size
-            features = file.create_dataset(f"features/{number}", (count, width), float)
-            copies = file.create_dataset(f"copies/{number}", (count, recipe.n_copies, width), "f4")
-            megabytes = 8e-6 * (features.size + copies.size)
-            if megabytes > job.facts.get("megabytes", 0):
-                job.facts.update(megabytes=megabytes, n_samples=count * (1 + recipe.n_copies))
-            rows, batches = slice(0, 0), [b for part in samples for b in recipe.batches(part)]
-            for batch in tracked(batches, len(batches), "batches"):
-                rows = slice(rows.stop, rows.stop + len(batch))
-                features[rows] = recipe.apply(batch, cache)
-                if recipe.n_copies:
-                    copies[rows] = recipe.copies(batch)
+            batches = [batch for part in samples for batch in recipe.batches(part)]
+            for place, batch in enumerate(tracked(batches, len(batches), "batches")):
+                rows = recipe.kept(batch, cache, single=bool(lineup))
+                file[f"features/{number}/{place}"] = rows
+            n_samples = count * (1 + recipe.n_copies)
+            if (megabytes := 8e-6 * n_samples * rows.shape[1]) > job.facts.get("megabytes", 0):
+                job.facts.update(megabytes=megabytes, n_samples=n_samples)

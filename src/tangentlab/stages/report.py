@@ -71,7 +71,7 @@ def _trained(job: RunningJob, path: Path) -> Trained:
     with hdf5.read(path) as file:
         if "model" not in file.attrs:
             return Trained(hdf5.get_json(file, "params"), float(file.attrs["seconds"]))
-        embedding = file["embedding"][()] if "embedding" in file else None
+        embedding = file["embedding"][()].astype(float) if "embedding" in file else None
         model = load(job.results / file.attrs["model"])
         trained = Trained.of(model, float(file.attrs["seconds"]), embedding)
         if "unlabelled" not in file:

@@ -1,33 +1,43 @@
-"""Choose settings by cross-validation, and write the model to keep."""
+"""Write the model to keep, with settings that cross-validation chose."""
 
 from pathlib import Path
 
 import numpy as np
 
 from tangentlab.config.experiment import Entry
+from tangentlab.config.split import FINAL
 from tangentlab.csv_output import write_csv
-from tangentlab.model import hdf5, parts
+from tangentlab.evaluation.candidates import Search
+from tangentlab.evaluation.few_labels import choose
+from tangentlab.evaluation.memory import check_memory
+from tangentlab.evaluation.selection import elected
+from tangentlab.model import hdf5
 from tangentlab.model.file import save
 from tangentlab.model.training import train
 from tangentlab.stages.job import RunningJob
 from tangentlab.stages.stored.datasets import StoredDataset, joint_index
 from tangentlab.stages.stored.folds import StoredFolds
-from tangentlab.stages.stored.splits import FINAL
 
 
 def run(
     job: RunningJob,
     entry: Entry,
     false_accept_rate: float | None,
-    datasets: list[Path],
     **inputs: list[Path],
 ) -> None:
-    stored = list(map(StoredDataset, datasets))
-    folds, index = StoredFolds(**inputs), joint_index(stored)
-    fold, inner, classes = folds.outer(FINAL), folds.inner(FINAL), folds.splits.classes
-    candidates = folds.search(entry, job.memory_gb, folds.splits[FINAL]).candidates
+    """With the files of `fit`, it takes the splits' choice in place of a search of its own."""
+    folds, index = StoredFolds(**inputs), joint_index(list(map(StoredDataset, inputs["datasets"])))
+    (fold, inner), splits = folds[FINAL], folds.splits
+    if "fit" in inputs:
+        candidates = folds.search(entry, job.memory_gb).candidates
+        validation = elected(list(map(folds.validation, range(splits.count))), candidates)
+        winner = Search([candidates[validation.order[0]]], {})
+        check_memory(winner, folds.features.shapes(splits[FINAL]), job.memory_gb)
+    else:
+        candidates = folds.search(entry, job.memory_gb, splits[FINAL]).candidates
+        (validation,) = choose([(fold, inner)], candidates)
     kept = train(
-        entry.method, candidates, fold, inner, classes, stored[0].samples, false_accept_rate
+        entry.method, candidates, validation, fold, inner, splits.classes, false_accept_rate
     )
     model = kept.model
     model_path, table = [*job.products, None, None][:2]
@@ -43,11 +53,11 @@ def run(
             file.attrs["model"] = str(model_path.relative_to(job.results))
         unlabelled = np.union1d(fold.unlabelled, np.flatnonzero(index.encoded_labels()[1] < 0))
         if model_path and len(unlabelled):
-            distances = model.recogniser.distances(folds.features.of(kept.chosen.recipe))
-            file["unlabelled"], file["distances"] = unlabelled, distances[unlabelled]
+            rows = folds.features.rows(kept.chosen.recipe, unlabelled)
+            file["unlabelled"], file["distances"] = unlabelled, model.recogniser.distances(rows)
         if table:
-            embedding = model.recogniser.transform(folds.features.of(kept.chosen.recipe))
-            parts.put(file, "embedding", embedding)
+            embedding = model.recogniser.transform(folds.features.rows(kept.chosen.recipe))
+            file["embedding"] = embedding.astype(np.float32)  # enough to draw it
             header = ["sample", "label", *(f"y{n + 1}" for n in range(embedding.shape[1]))]
-            rows = zip(index.ids, index.labels or [""] * len(index), embedding, strict=True)
-            write_csv(table, header, ([name, label, *row.tolist()] for name, label, row in rows))
+            named = zip(index.ids, index.labels or [""] * len(index), embedding, strict=True)
+            write_csv(table, header, ([name, label, *row.tolist()] for name, label, row in named))

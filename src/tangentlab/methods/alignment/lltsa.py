@@ -20,6 +20,8 @@ from tangentlab.numerics import Array, Ints, Linear, gram, sum_blocks
 from tangentlab.numerics.eigenproblem import directions, unit_directions, whitener
 
 TIED = 1e-8
+OVERLAP = 16  # a rough fit has each sample in about this many patches
+FEW_PATCHES = 200  # but it takes all of so few
 
 
 def grid(shape: Shape, given: Grid) -> Grid:
@@ -95,7 +97,11 @@ def _scatters(
     training: Training, n_neighbors: int, include_self: bool, dimensions: tuple[int, ...]
 ) -> Array:
     members = patch_members(training, n_neighbors, include_self)
-    return alignment_scatters(training.samples, members, dimensions)
+    count = max(FEW_PATCHES // 4, len(members) * OVERLAP // n_neighbors)
+    if not training.rough or len(members) <= max(count, FEW_PATCHES):
+        return alignment_scatters(training.samples, members, dimensions)
+    some = np.random.default_rng(0).choice(members, count, replace=False)
+    return alignment_scatters(training.samples, some, dimensions) * len(members) / count
 
 
 def alignment_scatters(samples: Array, members: Ints, dimensions: tuple[int, ...]) -> Array:

@@ -10,6 +10,7 @@ from tangentlab.fitting import Grid, Shape, Training, check_at_most, check_class
 from tangentlab.numerics import Array, Linear, fix_signs, gram
 from tangentlab.numerics.eigenproblem import orthogonal_directions, whitener
 from tangentlab.numerics.principal import check_varied
+from tangentlab.numerics.symmetric import solve_positive
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +73,7 @@ def discriminants(
     if len(means) > len(constraint):  # the same S_b, from one row for each feature
         means = np.asarray(np.linalg.qr(means, mode="r"))
     constraint[np.diag_indices_from(constraint)] += ridge * scatters.level
-    solved = np.linalg.solve(constraint, means.T)
+    solved = solve_positive(constraint.copy() if orthogonal else constraint, means.T)
     ratios, vectors = np.linalg.eigh(means @ solved)
     count = min(int(np.sum(ratios > 1e-12 * ratios[-1])), len(scatters.means) - 1)
     if count == 0:

@@ -1,23 +1,24 @@
 """Neighbourhood dependent approximation by nonlinear embedding (Alex, Asari and Mathew 2011)."""
 
-from bisect import bisect_left
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from tangentlab.errors import InputError
-from tangentlab.fitting import Grid, Shape, Training, by_class, closest
-from tangentlab.methods.reconstruction.polynomial import Batch, Polynomial
-from tangentlab.numerics import Array, Classifier, Ints, members_of, squared_lengths
+from tangentlab.fitting import Grid, Nearest, Settings, Shape, Training, by_class, closest
+from tangentlab.methods.reconstruction.batches import squared_residuals
+from tangentlab.methods.reconstruction.polynomial import Polynomial
+from tangentlab.numerics import Array, Classifier, Ints, in_blocks, members_of
 from tangentlab.numerics.neighbours import nearest, nearest_others
 from tangentlab.numerics.principal import eigenpairs, principal_axes
 
 PAPER_NEIGHBOURS, PAPER_DEGREE = 5, 2
 MOST_NEIGHBOURS = 20  # that a default tries
 LEFT_TO_GAIN = 0.05
-BATCH_SAMPLES = 2048
 
 
 def default_settings(
@@ -54,6 +55,18 @@ def grid(shape: Shape, given: Grid) -> Grid:
         "ridge": [0.0],
         "max_variance": [1.0],
     }
+
+
+def skips(shape: Shape, given: Grid, settings: Settings) -> bool:
+    """Each k and degree has other reconstructions of the training samples, which cost much and
+    seldom help. Where nothing is given, they are tried only as the paper has them.
+    """
+    if given.keys() & {"n_neighbors", "degree", "reconstruct_training"}:
+        return False
+    k, degree = default_settings(shape.n_features)
+    papers = min(k, max(shape.class_sizes, default=1)), degree
+    order = settings["n_neighbors"], settings["degree"]
+    return settings["reconstruct_training"] and order != papers
 
 
 def check(shape: Shape, n_neighbors: int | str, degree: int, **_: Any) -> None:
@@ -100,33 +113,30 @@ class Manifolds(Classifier):
     def gallery(self) -> Array:
         if self.neighbours is None or self.weights is None:
             return self.samples
-        return self.polynomial.combine(self.samples, self.samples, self.neighbours, self.weights)
+        gallery, neighbours, weights = np.empty_like(self.samples), self.neighbours, self.weights
 
-    @cached_property
-    def _members(self) -> list[Ints]:
-        return members_of(self.labels)
+        def fill(members: Ints) -> None:
+            pool, found = self.samples[members], np.searchsorted(members, neighbours[members])
+            gallery[members] = self.polynomial.combine(pool, pool, found, weights[members])
+
+        _for_each_class(fill, members_of(self.labels), self.samples)
+        return gallery
 
     def distances(self, samples: Array) -> Array:
         """D_class of eq. 3."""
-        residuals = self._residuals(samples)
+        return self._by_owner(_residuals([self], samples)[0])
+
+    def _by_owner(self, residuals: Array) -> Array:
         if self.owners is None:
             return residuals
         return np.minimum.reduceat(residuals, by_class(self.owners)[1], axis=1)
 
-    def _residuals(self, samples: Array) -> Array:
-        squares = np.empty((len(samples), len(self._members)))
-        for classes in _batches_of_equal_size(self._members):
-            members = np.array([self._members[label] for label in classes])
-            batch = Batch.suiting(self.gallery[members], self.n_neighbors, self.polynomial)
-            squares[:, classes] = batch.squared_residuals(samples)
-        return np.sqrt(squares)
-
     def reconstruct(self, samples: Array) -> Array:
         """Each sample as the class that it is assigned to reconstructs it."""
-        assigned = closest(self._residuals(samples))
+        assigned = closest(_residuals([self], samples)[0])
         result = np.empty_like(samples)
         for label in np.unique(assigned):
-            pool, targets = self.gallery[self._members[label]], samples[assigned == label]
+            pool, targets = self.gallery[self.labels == label], samples[assigned == label]
             neighbours = nearest(pool, targets, min(self.n_neighbors, len(pool)))
             if self.polynomial.degree == 0:
                 result[assigned == label] = pool[neighbours[:, 0]]
@@ -136,11 +146,24 @@ class Manifolds(Classifier):
         return result
 
 
-def _batches_of_equal_size(members: list[Ints]) -> Iterator[Ints]:
-    sizes = np.array([len(rows) for rows in members])
-    for size in np.unique(sizes):
-        classes, step = np.flatnonzero(sizes == size), max(1, BATCH_SAMPLES // size)
-        yield from np.split(classes, np.arange(step, len(classes), step))
+def _residuals(family: Sequence[Manifolds], samples: Array) -> Array:
+    """Of fits that differ only in k and degree: (len(family), n_samples, n_classes)."""
+    first, orders = family[0], [(each.n_neighbors, each.polynomial.degree) for each in family]
+    if first.polynomial.degree == 0:
+        return Nearest(first.gallery, first.labels, "euclidean").distances(samples)[None]
+    classes = members_of(first.labels)
+    return np.sqrt(squared_residuals(first.gallery, classes, samples, first.polynomial, orders))
+
+
+def distances_together(fits: Sequence[Manifolds], samples: Array) -> list[Array]:
+    families, found = defaultdict[object, list[Manifolds]](list), dict[Manifolds, Array]()
+    for each in fits:
+        is_plain = each.weights is None and each.owners is None and each.polynomial.degree
+        families[each.polynomial.ridge if is_plain else each].append(each)
+    for family in families.values():
+        # Copies, so that no gallery outlives its use.
+        found |= zip(family, _residuals(list(map(replace, family)), samples), strict=True)
+    return [each._by_owner(found[each]) for each in fits]
 
 
 def fit(
@@ -152,7 +175,7 @@ def fit(
     max_variance: float,
 ) -> Manifolds:
     samples, labels, owners = training.samples, training.classes, None
-    polynomial = Polynomial.suiting(samples, degree, ridge)
+    polynomial = replace(training.shared(_polynomial), degree=degree, ridge=ridge)
     k = n_neighbors if isinstance(n_neighbors, int) else chosen_neighbours(training, polynomial)
     _check_terms(training.shared(distinct_features), k, degree)
     if max_variance < 1:
@@ -163,6 +186,10 @@ def fit(
     return Manifolds(samples, labels, k, polynomial, neighbours, weights, owners)
 
 
+def _polynomial(training: Training) -> Polynomial:
+    return Polynomial.suiting(training.samples)
+
+
 def chosen_neighbours(training: Training, polynomial: Polynomial) -> int:
     """Reconstruct each training sample from the others of its class. The error falls from one
     neighbour to the most that the data allows; this is the least k that achieves 95% of that fall.
@@ -170,16 +197,20 @@ def chosen_neighbours(training: Training, polynomial: Polynomial) -> int:
     samples, whole = training.samples, max(training.shape.class_sizes)
     terms = training.shared(distinct_features) // 2 - 1
     most = max(1, min(MOST_NEIGHBOURS, whole, terms // max(polynomial.degree, 1)))
-    if most == 1:
+    if most == 1 or not polynomial.degree:
         return 1
 
-    def error(k: int) -> float:
-        neighbours, weights = relationships(samples, training.classes, k, polynomial)
-        rebuilt = polynomial.combine(samples, samples, neighbours, weights)
-        return float(np.sqrt(squared_lengths(samples - rebuilt)).mean())
+    classes = [members for members in members_of(training.classes) if len(members) > 1]
+    errors = np.zeros((most, len(samples)))
 
-    bound = LEFT_TO_GAIN * error(1) + (1 - LEFT_TO_GAIN) * error(most)
-    k = 1 + bisect_left(range(1, most), True, key=lambda k: error(k) <= bound)
+    def fill(members: Ints) -> None:
+        pool, k = samples[members], min(most, len(members) - 1)
+        found = polynomial.errors(pool, pool, nearest_others(pool, k))
+        errors[:, members] = found[np.minimum(np.arange(most), k - 1)]
+
+    _for_each_class(fill, classes, samples)
+    error = errors.mean(axis=1)
+    k = 1 + int(np.argmax(error <= error[-1] + LEFT_TO_GAIN * max(error[0] - error[-1], 0)))
     # All the others of a training sample are, for a new sample, the whole class.
     return most if k >= whole - 1 else k
 
@@ -221,11 +252,19 @@ def relationships(
     width = min(n_neighbors, max(1, max(map(len, classes)) - 1))
     neighbours = np.zeros((len(samples), width), dtype=np.intp)
     weights = np.zeros((len(samples), width * polynomial.degree))
-    for members in classes:
+
+    def fill(members: Ints) -> None:
         pool, k = samples[members], min(width, len(members) - 1)
         found = nearest_others(pool, k) if k else np.zeros((1, 1), dtype=np.intp)
         neighbours[members, : found.shape[1]] = members[found]
         weights[members, : found.shape[1] * polynomial.degree] = polynomial.weights(
             pool, pool, found
         )
+
+    _for_each_class(fill, classes, samples)
     return neighbours, weights
+
+
+def _for_each_class(work: Callable[[Ints], None], classes: list[Ints], samples: Array) -> None:
+    values = samples.size // len(classes)
+    list(in_blocks(lambda some: list(map(work, classes[some])), len(classes), values))

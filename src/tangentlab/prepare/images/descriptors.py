@@ -6,7 +6,7 @@ Each function maps (n, height, width) to (n, n_features). None has anything to l
 import numpy as np
 
 from tangentlab.numerics import Array, as_rows, unit_rows
-from tangentlab.prepare.images.filters import gaussian_filter, pooled, side
+from tangentlab.prepare.images.filters import across, gaussian_filter, pooled, side
 
 ORIENTATIONS = 8
 GRADIENT_CELLS, GABOR_CELLS = 11, 6
@@ -17,26 +17,40 @@ def gradients(images: Array) -> Array:
     padded = np.pad(images, ((0, 0), (1, 1), (1, 1)), mode="reflect", reflect_type="odd")
     down = padded[:, 2:, 1:-1] - padded[:, :-2, 1:-1]
     right = padded[:, 1:-1, 2:] - padded[:, 1:-1, :-2]
-    lengths, angles = np.hypot(down, right), np.arctan2(down, right) * ORIENTATIONS / (2 * np.pi)
-    maps = []
-    for centre in range(-ORIENTATIONS // 2, ORIENTATIONS // 2):
-        apart = np.abs(angles - centre)
-        share = np.maximum(0, 1 - np.minimum(apart, ORIENTATIONS - apart))
-        maps.append(pooled(lengths * share, GRADIENT_CELLS))
-    return _roots(maps)
+    lengths = np.sqrt(down**2 + right**2).ravel()
+    angles = np.arctan2(down, right).ravel() * (ORIENTATIONS / (2 * np.pi)) + ORIENTATIONS // 2
+    below = np.floor(angles)
+    maps, pixels = np.zeros((ORIENTATIONS, images.size), lengths.dtype), np.arange(images.size)
+    for centre, share in (below, 1 - (angles - below)), (below + 1, angles - below):
+        maps[centre.astype(np.intp) % ORIENTATIONS, pixels] = lengths * share
+    return _roots(list(pooled(maps.reshape(-1, *images.shape), GRADIENT_CELLS)))
 
 
 def gabor(images: Array) -> Array:
     """How strongly each cell answers to Gabor waves of two lengths and eight orientations."""
-    height, width = images.shape[1:]
-    centred, maps = images - images.mean(axis=(1, 2), keepdims=True), []
+    centred = images - images.mean(axis=(1, 2), keepdims=True)
     shortest = max(3.0, side(images) / 8)
-    for wavelength in shortest, 2 * shortest:
-        for angle in np.arange(ORIENTATIONS) * np.pi / ORIENTATIONS:
-            rows = gaussian_filter(height, wavelength / 2, np.sin(angle) / wavelength)
-            columns = gaussian_filter(width, wavelength / 2, np.cos(angle) / wavelength)
-            maps.append(pooled(np.abs(rows @ centred @ columns.T), GABOR_CELLS))
-    return _roots(maps)
+    return _roots(_waves(centred, shortest) + _waves(centred, 2 * shortest))
+
+
+def _waves(images: Array, wavelength: float) -> list[Array]:
+    """A wave and its mirror image have the same four real products, under other signs."""
+    (height, width), maps = images.shape[1:], {}
+    for step in range(ORIENTATIONS // 2 + 1):
+        angle = step * np.pi / ORIENTATIONS
+        rows = gaussian_filter(height, wavelength / 2, np.sin(angle) / wavelength)
+        columns = gaussian_filter(width, wavelength / 2, np.cos(angle) / wavelength)
+        lines = (across(images, part.astype(images.dtype)) for part in (columns.real, columns.imag))
+        down = [part.astype(images.dtype) for part in (rows.real, rows.imag)]
+        (cos_cos, sin_cos), (cos_sin, sin_sin) = ([part @ each for part in down] for each in lines)
+        maps[step] = _strength(cos_cos - sin_sin, sin_cos + cos_sin)
+        if 0 < step < ORIENTATIONS // 2:
+            maps[ORIENTATIONS - step] = _strength(cos_cos + sin_sin, sin_cos - cos_sin)
+    return [maps[place] for place in range(ORIENTATIONS)]
+
+
+def _strength(real: Array, imaginary: Array) -> Array:
+    return pooled(np.sqrt(real**2 + imaginary**2), GABOR_CELLS)
 
 
 def texture(images: Array) -> Array:

@@ -1,6 +1,7 @@
 """Separable filters as matrices: `rows @ images @ columns.T` filters a whole stack at once."""
 
 import math
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ def side(images: Array) -> float:
     return math.sqrt(images.shape[-2] * images.shape[-1])
 
 
+@lru_cache(32)
 def gaussian_filter(length: int, sigma: float, frequency: float = 0.0) -> NDArray[Any]:
     """A Gaussian, times a complex wave if `frequency` is given, mirrored at both edges."""
     radius = math.ceil(4 * sigma)
@@ -39,6 +41,11 @@ def pooled(images: Array, cells: int) -> Array:
         count = max(1, round(length / step))
         centres = (np.arange(count) + 0.5) * length / count - 0.5
         bumps = np.exp(-0.5 * ((np.arange(length) - centres[:, None]) / (0.4 * step)) ** 2)
-        return bumps / bumps.sum(axis=1, keepdims=True)
+        return (bumps / bumps.sum(axis=1, keepdims=True)).astype(np.result_type(images, "f4"))
 
-    return weights(images.shape[-2]) @ images @ weights(images.shape[-1]).T
+    return weights(images.shape[-2]) @ across(images, weights(images.shape[-1]))
+
+
+def across(images: Array, matrix: Array) -> Array:
+    """Each line of each image filtered, all in one product."""
+    return (images.reshape(-1, images.shape[-1]) @ matrix.T).reshape(*images.shape[:-1], -1)

@@ -1,91 +1,117 @@
-"""The files of `preprocess`, `split`, `pca` and `graph`, as the folds that they describe."""
+"""The files of the stages up to `fit`, as the folds that they describe."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from functools import lru_cache, partial
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
+import h5py
 import numpy as np
+from numpy.typing import NDArray
 
 from tangentlab.config.experiment import Entry
+from tangentlab.config.split import FINAL
 from tangentlab.data.kinds import Kind
-from tangentlab.evaluation.candidates import Search, search_of
-from tangentlab.evaluation.folds import Features, Fold, folds_of, shape_of
+from tangentlab.evaluation.candidates import Candidate, Search, search_of
+from tangentlab.evaluation.features import Features
+from tangentlab.evaluation.folds import Fold, InnerFolds, folds_of
 from tangentlab.evaluation.memory import check_memory
-from tangentlab.evaluation.selection import InnerFolds
+from tangentlab.evaluation.selection import Fitted, Validation
 from tangentlab.evaluation.splits import Split
-from tangentlab.fitting import Shape, Training
+from tangentlab.fitting import Recogniser, Training
 from tangentlab.model import hdf5, parts
-from tangentlab.numerics import Array, Ints
 from tangentlab.prepare.recipe import Recipe
 from tangentlab.progress import tracked
+from tangentlab.stages.stored.datasets import StoredDataset
 from tangentlab.stages.stored.splits import StoredSplits
 
 
 class StoredFolds:
-    """A fold's path in the files is `<split>/<outer or number>`."""
+    """What was learned from a fold lies under the fold's name, whichever splits have that fold."""
 
     def __init__(
         self,
+        datasets: Sequence[Path],
         features: Sequence[Path],
         split: Sequence[Path],
         pca: Sequence[Path] = (),
         graph: Sequence[Path] = (),
+        fit: Sequence[Path] = (),
     ) -> None:
         self._file, self.splits = hdf5.read(*features), StoredSplits(*split)
-        self._pca: Any = hdf5.read(*pca) if pca else {}
-        self._graph: Any = hdf5.read(*graph) if graph else {}
+        self._pca, self._graph, self._fit = (
+            list(map(hdf5.read, each)) for each in (pca, graph, fit)
+        )
         kind = Kind.from_json(hdf5.get_json(self._file, "kind"))
         self.features = Features(
             [Recipe.from_json(kind, choices) for choices in hdf5.get_json(self._file, "recipes")],
-            lru_cache(1)(lambda recipe: self._file[f"features/{recipe}"][()]),
+            lru_cache(1)(self._kept),
             self.splits.labels,
-            self._copies,
+            lambda recipe: self._file[f"features/{recipe}/0"][:1],
+            cache(lambda: StoredDataset(datasets[0]).samples()),
         )
 
-    def _copies(self, recipe: int, rows: Ints) -> Array:
-        ascending, back = np.unique(rows, return_inverse=True)
-        return self._file[f"copies/{recipe}"][ascending][back]
+    def __getitem__(self, name: int | str) -> tuple[Fold, InnerFolds]:
+        return folds_of(self.features, self.splits[name], self)
 
-    def shapes(self, split: Split | None = None) -> list[Shape]:
-        """For each recipe; by default those of the smallest training part."""
-        split, shapes = split or self.splits.smallest, []
-        train = split.train
-        for n, recipe in enumerate(self.features.recipes):
-            rows = (
-                self.features.rows(n, train) if recipe.learns else self._file[f"features/{n}"][:1]
-            )
-            shapes.append(shape_of(recipe, rows, split, self.splits.labels))
-        return shapes
+    def _kept(self, recipe: int) -> NDArray[Any]:
+        batches = self._file[f"features/{recipe}"]
+        return np.concatenate([batches[str(place)][()] for place in range(len(batches))])
 
     def search(self, entry: Entry, memory_gb: float | None, split: Split | None = None) -> Search:
-        shapes = self.shapes(split)
+        """By default for the smallest training part."""
+        shapes = self.features.shapes(split or self.splits.smallest)
         search = search_of(entry.method, entry.grid, self.features.recipes, shapes)
         check_memory(search, shapes, memory_gb)
         return search
 
-    def outer(self, name: int | str) -> Fold:
-        return self._stored(f"{name}/outer", folds_of(self.features, self.splits[name])[0])
-
-    def inner(self, name: int | str) -> InnerFolds:
-        found = enumerate(folds_of(self.features, self.splits[name])[1])
-        return [(self._stored(f"{name}/{number}", fold), held) for number, (fold, held) in found]
-
-    def training_sets(self, splits: list[int], inner: bool) -> Iterator[tuple[str, int, Training]]:
-        """Path, recipe and training set of every fold of these splits."""
+    def training_sets(
+        self, splits: Sequence[int | str], inner: bool
+    ) -> Iterator[tuple[str, int, Training]]:
+        """Path, recipe and training set of every distinct fold of these splits."""
+        folds = {}
+        for name in splits:
+            whole, others = self[name]
+            folds[whole.name] = whole
+            folds |= {fold.name: fold for fold, _ in others if inner and name != FINAL}
         for recipe in range(len(self.features.recipes)):
-            for name in tracked(splits, len(splits), "splits"):
-                others = {str(n): fold for n, (fold, _) in enumerate(self.inner(name)) if inner}
-                for part, fold in ({"outer": self.outer(name)} | others).items():
-                    yield f"{name}/{part}/{recipe}", recipe, fold.training(recipe)[1]
+            for fold in tracked(folds.values(), len(folds), "inner folds"):
+                yield f"{fold.name}/{recipe}", recipe, fold.training(recipe)[1]
 
-    def _stored(self, path: str, fold: Fold) -> Fold:
-        return replace(fold, restore=partial(self._restore, path))
+    def restore(self, fold: Fold, recipe: int, training: Training) -> None:
+        if found := _find(self._pca, f"{fold.name}/{recipe}"):
+            training.eigenpairs = parts.get(found)
+        if found := _find(self._graph, f"{fold.name}/{recipe}"):
+            training.reduced_graphs = {name: rows[()] for name, rows in found.items()}
 
-    def _restore(self, path: str, recipe: int, training: Training) -> None:
-        path = f"{path}/{recipe}"
-        if path in self._pca:
-            training.eigenpairs = parts.get(self._pca[path])
-        if path in self._graph:
-            training.reduced_graphs = {name: rows[()] for name, rows in self._graph[path].items()}
+    def recall(self, fold: Fold, candidate: Candidate) -> Recogniser | None:
+        found = _find(self._fit, f"models/{fold.name}")
+        if not found or hdf5.get_json(found, "candidate") != _identity(candidate):
+            return None
+        samples = cache(lambda: fold.seen_by(candidate).training(candidate.recipe)[1].samples)
+        return parts.get(found["model"], samples)
+
+    def validation(self, name: int) -> Validation:
+        found = _find(self._fit, f"splits/{name}")
+        failures = {int(number): why for number, why in hdf5.get_json(found, "failures").items()}
+        return Validation(found["scores"][()], found["order"][()].tolist(), failures)
+
+
+def write_validation(file: h5py.File, name: int, validation: Validation) -> None:
+    group = file.create_group(f"splits/{name}")
+    group["scores"], group["order"] = validation.scores, validation.order
+    hdf5.put_json(group, "failures", validation.failures)
+
+
+def write_model(file: h5py.File, fold: Fold, fitted: Fitted, candidate: Candidate) -> None:
+    if (path := f"models/{fold.name}") not in file:
+        hdf5.put_json(group := file.create_group(path), "candidate", _identity(candidate))
+        parts.put(group, "model", fitted.recogniser, fitted.samples)
+
+
+def _identity(candidate: Candidate) -> str:
+    return repr((candidate.recipe, candidate.method, candidate.settings))
+
+
+def _find(files: Sequence[h5py.File], path: str) -> Any:
+    return next((file[path] for file in files if path in file), None)

@@ -5,11 +5,10 @@ from pathlib import Path
 import h5py
 import numpy as np
 
+from tangentlab.config.split import FINAL
 from tangentlab.evaluation.splits import Split, Splitter
 from tangentlab.model import hdf5
 from tangentlab.numerics import Ints
-
-FINAL = "final"  # the split that trains the model to keep
 
 
 def write_splits(
@@ -24,7 +23,7 @@ def write_splits(
         file["labels"] = splitter.labels
     for name, split in [*enumerate(splits), (FINAL, final)]:
         for part, rows in vars(split).items():
-            file[f"splits/{name}/{part}"] = rows.astype(np.int32)
+            file[f"splits/{name}/{part}"] = np.asarray(rows, np.int32)
 
 
 class StoredSplits:
@@ -32,14 +31,16 @@ class StoredSplits:
 
     def __init__(self, path: Path) -> None:
         self._file = file = hdf5.read(path)
+        self.count = int(file.attrs["count"])
         self.smallest = self[file.attrs["smallest"]]
         self.identities: Ints = file["identities"][()]
         self.classes: list[str] = hdf5.get_json(file, "classes")
         self.labels: Ints | None = file["labels"][()] if "labels" in file else None
 
     def __getitem__(self, name: int | str) -> Split:
-        parts = self._file[f"splits/{name}"].items()
-        return Split(**{part: rows[()].astype(np.intp) for part, rows in parts})
+        stored = self._file[f"splits/{name}"].items()
+        parts = {part: rows[()].astype(np.intp) for part, rows in stored}
+        return Split(thorough=bool(parts.pop("thorough")), **parts)
 
     def numbered(self) -> list[Split]:
-        return [self[number] for number in range(self._file.attrs["count"])]
+        return [self[number] for number in range(self.count)]

@@ -1,0 +1,56 @@
+"""Symmetric matrices: their largest eigenvalues, and systems that are positive definite.
+
+Small ones are left to NumPy. SciPy can skip half of the work, but takes a while to import.
+"""
+
+import numpy as np
+
+from tangentlab.numerics.arrays import Array
+from tangentlab.numerics.parallel import serial_scipy
+
+SMALL = 500
+
+
+class Spectrum:
+    """values: all eigenvalues, descending. The matrix may be overwritten."""
+
+    def __init__(self, matrix: Array) -> None:
+        self._vectors: Array | None = None
+        if len(matrix) <= SMALL:
+            values, vectors = np.linalg.eigh(matrix)
+            self.values, self._vectors = values[::-1], vectors.T[::-1]
+            return
+        from scipy.linalg import eigvalsh_tridiagonal, lapack
+
+        with serial_scipy():
+            self._reflectors, *self._bands, self._factors, _ = lapack.dsytrd(
+                matrix.T, lower=True, lwork=32 * len(matrix), overwrite_a=True
+            )
+        self.values = eigvalsh_tridiagonal(*self._bands, lapack_driver="sterf")[::-1]
+
+    def vectors(self, count: int) -> Array:
+        """The eigenvectors of the first `count` values, as rows."""
+        if self._vectors is not None:
+            return self._vectors[:count]
+        from scipy.linalg import eigh_tridiagonal, lapack
+
+        size = len(self.values)
+        some = {"select": "i", "select_range": (size - count, size - 1), "lapack_driver": "stemr"}
+        with serial_scipy():
+            found = eigh_tridiagonal(*self._bands, **some if 4 * count < size else {})[1][
+                :, -count:
+            ]
+            reflectors, work = self._reflectors[1:, :-1], 64 * (count + 65)
+            found[1:] = lapack.dormqr("L", "N", reflectors, self._factors, found[1:], work)[0]
+        return found.T[::-1].copy()
+
+
+def solve_positive(matrix: Array, sides: Array) -> Array:
+    """matrix⁻¹ · sides. The matrix may be overwritten."""
+    if len(matrix) <= SMALL:
+        return np.asarray(np.linalg.solve(matrix, sides))
+    from scipy.linalg import cho_factor, cho_solve
+
+    with serial_scipy():
+        factor = cho_factor(matrix.T, lower=True, overwrite_a=True, check_finite=False)
+        return np.ascontiguousarray(cho_solve(factor, sides, check_finite=False))
