@@ -22,7 +22,7 @@ def predict(
     for number, found in enumerate(trained.verdicts(inputs, windows, **reading)):
         columns = [found.names, found.answers.tolist(), found.margins.tolist()]
         if probabilities:
-            columns += found.probabilities.T.tolist()
+            columns += found.probabilities().T.tolist()
         if number == 0:
             classes = trained.classes if probabilities else []
             write_rows(sys.stdout, [["sample", "predicted", "score", *classes]])

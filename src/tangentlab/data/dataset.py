@@ -82,8 +82,8 @@ class Dataset:
 
 
 def require_distinct(ids: Sequence[str]) -> None:
-    repeated = [name for name, count in Counter(ids).items() if count > 1]
-    if repeated:
+    if len(set(ids)) < len(ids):
+        repeated = [name for name, count in Counter(ids).items() if count > 1]
         raise InputError(
             f"several samples are named {first_few(repeated)}. Give each its own name. If these "
             "name a recording or a patient, give that column as `group`; `id: none` numbers them."
@@ -132,4 +132,4 @@ def encode(names: Sequence[str]) -> tuple[list[str], Ints]:
 
     distinct = natsorted(sorted(set(names)))
     position = {name: number for number, name in enumerate(distinct)}
-    return distinct, np.array([position[name] for name in names], dtype=np.intp)
+    return distinct, np.fromiter(map(position.get, names), np.intp, len(names))

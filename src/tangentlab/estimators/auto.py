@@ -25,7 +25,7 @@ from tangentlab.evaluation.few_labels import choose
 from tangentlab.evaluation.folds import folds_of
 from tangentlab.evaluation.memory import check_memory
 from tangentlab.evaluation.splits import Splitter
-from tangentlab.fitting import closest, decisions
+from tangentlab.fitting import decisions
 from tangentlab.model.file import save
 from tangentlab.model.training import Kept, train
 from tangentlab.numerics import Array
@@ -79,11 +79,6 @@ class Auto(ClassifierMixin, BaseEstimator):
             return X
         return validate_data(self, X, reset=reset, ensure_all_finite="allow-nan")
 
-    def _distances(self, X: Any) -> Array:
-        check_is_fitted(self)
-        batches = self.model_.distances(self._checked(X, reset=False))
-        return np.concatenate([distances for _, distances in batches])
-
     @property
     def _columns(self) -> list[int]:
         """The model sorts its classes as names, and scikit-learn as values."""
@@ -92,13 +87,14 @@ class Auto(ClassifierMixin, BaseEstimator):
 
     def predict(self, X: Any) -> NDArray[Any]:
         """The class of each sample."""
-        nearest = closest(self._distances(X))
-        return self.classes_[np.argsort(self._columns)][nearest]
+        check_is_fitted(self)
+        place = {name: at for at, name in enumerate(_names(self.classes_))}
+        return self.classes_[[place[name] for name in self.model_.predict(self._checked(X, False))]]
 
     def predict_proba(self, X: Any) -> Array:
         """(n_samples, n_classes), calibrated on the inner folds' held-out samples."""
-        distances = self._distances(X)
-        return self.model_.probabilities(distances)[:, self._columns]
+        check_is_fitted(self)
+        return self.model_.predict_proba(self._checked(X, reset=False))[:, self._columns]
 
     def decision_function(self, X: Any) -> Array:
         """Each class's log-odds against the likeliest other. With two classes, the second's."""

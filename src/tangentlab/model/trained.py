@@ -2,8 +2,9 @@
 
 import math
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,12 +31,14 @@ UNCALIBRATED = (
 
 
 class Verdicts(NamedTuple):
-    """margins: how much nearer the answer is than the next class. probabilities: of `classes`."""
+    """margins: how much nearer the answer is than the next class. probabilities: of `classes`,
+    worked out when called.
+    """
 
     names: list[str]
     answers: NDArray[np.str_]
     margins: Array
-    probabilities: Array
+    probabilities: Callable[[], Array]
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,21 +77,10 @@ class Model:
     def predict_proba(self, samples: Any, windows: bool = False, **reading: Any) -> Array:
         """Each of `classes`' probability, given that a sample is of one: (n_samples, n_classes)."""
         batches = self.verdicts(samples, windows, **reading)
-        found = np.concatenate([each.probabilities for each in batches])
-        self._warn_if_uncalibrated()
-        return found
-
-    def probabilities(self, distances: Array) -> Array:
-        self._warn_if_uncalibrated()
-        return self.calibration.probabilities(distances)
-
-    def _warn_if_uncalibrated(self) -> None:
+        found = np.concatenate([each.probabilities() for each in batches])
         if not self.calibration.held_out:
-            warnings.warn(UNCALIBRATED, stacklevel=3)
-
-    def distances(self, samples: Any, **reading: Any) -> Iterator[tuple[list[str], Array]]:
-        """Names, and how far each sample or window is from each class, a batch at a time."""
-        return ((index.ids, found) for index, found in self._distances(samples, reading))
+            warnings.warn(UNCALIBRATED, stacklevel=2)
+        return found
 
     def _distances(self, samples: Any, reading: Settings) -> Iterator[tuple[Index, Array]]:
         if not self.classes:
@@ -105,7 +97,9 @@ class Model:
         if of_signals and not windows:
             return [self._verdict(name, each) for name, each in _by_recording(batches)]
         found = (
-            Verdicts(index.ids, self.answer(d), margins(d), self.calibration.probabilities(d))
+            Verdicts(
+                index.ids, self.answer(d), margins(d), partial(self.calibration.probabilities, d)
+            )
             for index, d in batches
         )
         # A recording is checked only as it is read, and a fault must come before any answer.
@@ -118,7 +112,7 @@ class Model:
         rejected = (self.answer(distances) == self.rejection).mean() > 0.5
         margin = np.delete(mean, best).min(initial=np.inf) - mean[best]
         answer = self.rejection if rejected else self.classes[best]
-        return Verdicts([name], np.array([answer]), np.array([margin]), probabilities[None])
+        return Verdicts([name], np.array([answer]), np.array([margin]), lambda: probabilities[None])
 
     def batches(self, samples: Any, **reading: Any) -> Iterator[tuple[list[str], Array]]:
         """Names and features, a batch at a time. All but recordings is checked before the first."""

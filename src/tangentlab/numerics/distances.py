@@ -62,11 +62,11 @@ class Points:
             squares[rows, later] = self.squared_distances(self._points[self._order[rows]], later)
             squares[rows.stop :, rows] = squares[rows, rows.stop :].T
 
-        list(in_blocks(block, len(self), len(self), GEMM_ROWS))
+        list(in_blocks(block, len(self), len(self) + 2 * self._points.shape[1], GEMM_ROWS))
         return squares
 
     @property
     def mean_square(self) -> float:
         """Of the distances between all pairs of points."""
-        *offset, length, _ = mean_of(self._extended)
-        return 2 * float(length - np.dot(offset, offset))
+        means = mean_of(self._extended)
+        return 2 * float(means[-2] - squared_lengths(means[:-2]))

@@ -8,9 +8,9 @@ from tangentlab.errors import InputError
 from tangentlab.numerics.arrays import Array
 from tangentlab.numerics.distances import GEMM_ROWS, Points
 from tangentlab.numerics.learned import Embedding, Learned
-from tangentlab.numerics.parallel import stack_blocks
+from tangentlab.numerics.parallel import serial_scipy, stack_blocks
 from tangentlab.numerics.principal import ALL_THE_SAME, EPSILON, fix_signs
-from tangentlab.numerics.symmetric import Spectrum, solve_positive
+from tangentlab.numerics.symmetric import solve_positive
 
 RESOLVED = 1e-10  # below this share of the largest, an eigenvalue of a kernel is only rounding
 FEW_DIFFERENCES = 2**20  # past this many, SciPy's faster loop repays its import
@@ -99,16 +99,19 @@ def memory(n_centres: int, n_features: int) -> float:
 
 def kernel_components(centres: Centres, gamma: float, n_components: int) -> Radial:
     """Kernel PCA of the centres. There are fewer components where the kernel has no more."""
+    from scipy.linalg import eigh
+
     kernel = centres.kernel(gamma)
     means = kernel.mean(axis=0)
     kernel -= means
     kernel -= (means - means.mean())[:, None]
-    spectrum = Spectrum(kernel)
-    rounding = max(RESOLVED * spectrum.values[0], 10 * EPSILON * len(kernel))
-    values = spectrum.values[: min(n_components, np.count_nonzero(spectrum.values > rounding))]
-    if not len(values):
+    last = max(0, len(kernel) - n_components), len(kernel) - 1
+    with serial_scipy():
+        values, vectors = eigh(kernel.T, subset_by_index=last, overwrite_a=True, check_finite=False)
+    kept = np.flatnonzero(values > max(RESOLVED * values[-1], 10 * EPSILON * len(kernel)))[::-1]
+    if not len(kept):
         raise InputError(f"gamma={gamma} leaves the samples all alike. Use a gamma nearer 1.")
-    weights = fix_signs(spectrum.vectors(len(values))).T / np.sqrt(values)
+    weights = fix_signs(vectors.T[kept]).T / np.sqrt(values[kept])
     # Weights that sum to zero centre a new sample's kernel row.
     weights -= weights.mean(axis=0)
     return Radial(centres, gamma, weights, -means @ weights)

@@ -93,20 +93,29 @@ def in_blocks(
 
 def _results(work: Callable[[slice], T], blocks: list[slice]) -> Iterator[T]:
     with serial_blas:
-        workers = min(cores(), len(blocks))
-        if workers == 1 or threading.current_thread().name.startswith(__name__):
+        is_worker = threading.current_thread().name.startswith(__name__)
+        if len(blocks) == 1 or is_worker or (workers := cores()) == 1:
             yield from map(work, blocks)
             return
-        from concurrent.futures import Future, ThreadPoolExecutor
-
-        with ThreadPoolExecutor(workers, __name__, serial_blas.in_worker) as pool:
-            pending: deque[Future[T]] = deque()
+        pool, pending = _pool(os.getpid(), workers), deque[Any]()
+        try:
             for block in blocks:
                 pending.append(pool.submit(work, block))
                 if len(pending) > 4 * workers:
                     yield pending.popleft().result()
             while pending:
                 yield pending.popleft().result()
+        finally:
+            for unwanted in [each for each in pending if not each.cancel()]:
+                unwanted.exception()  # waits for it
+
+
+@cache
+def _pool(process: int, workers: int) -> Any:
+    """Starting threads would take as long as a small fit. A forked process needs its own."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    return ThreadPoolExecutor(workers, __name__, serial_blas.in_worker)
 
 
 def stack_blocks(

@@ -58,12 +58,15 @@ def _signs(rows: Array) -> Array:
 
 
 def gram(rows: Array, centre: Array | None = None) -> Array:
-    """(rows − centre)ᵀ (rows − centre), without a centred copy of all rows."""
+    """(rows − centre)ᵀ (rows − centre), without a centred copy of all rows.
+
+    centre: a row, or a column.
+    """
 
     def block(part: slice) -> Array:
         centred = rows[part]
         if centre is not None:
-            centred = centred - np.broadcast_to(centre, rows.shape)[part]
+            centred = centred - (centre if centre.ndim == 1 else centre[part])
         return centred.T @ centred
 
     return sum_blocks(block, len(rows), rows.shape[1], min_rows=max(1024, rows.shape[1] // 2))
@@ -71,7 +74,8 @@ def gram(rows: Array, centre: Array | None = None) -> Array:
 
 def mean_of(samples: Array) -> Array:
     """As a product, which is many times quicker for narrow rows."""
-    return np.ones(len(samples)) @ samples / len(samples)
+    with serial_blas:
+        return np.ones(len(samples)) @ samples / len(samples)
 
 
 def check_varied(samples: Array) -> None:

@@ -7,6 +7,8 @@ from tangentlab.fitting import Shape, very_unequal
 from tangentlab.prepare.recipe import Recipe
 
 L1: Grid = {"kernel": ["l1"]}
+# A rare class has much weight on few samples, which a sharper fit would only learn by heart.
+SMOOTH: Grid = {"gamma": [0.25], "ridge": [1.0, 10.0]}
 # By the most training samples that they suit, as a fit's time grows with the cube of their number.
 KERNELS: dict[int, list[Grid]] = {
     1000: [
@@ -14,7 +16,7 @@ KERNELS: dict[int, list[Grid]] = {
         L1 | {"gamma": [3.0, 0.25], "ridge": [1.0]},
         {"gamma": [1.0, 0.25], "ridge": [0.1, 1.0, 0.01]},
     ],
-    5000: [L1 | {"gamma": [1.0], "ridge": [0.1, 1.0]}, {"gamma": [1.0], "ridge": [0.1]}],
+    5000: [L1 | {"gamma": [1.0], "ridge": [0.1, 1.0]}, {"gamma": [1.0], "ridge": [0.1]}, SMOOTH],
 }
 
 
@@ -25,7 +27,8 @@ def outlines(kind: Table, n_samples: int) -> list[Settings]:
 def contenders(recipe: Recipe, shape: Shape) -> Contenders:
     weighted: Grid = {"balanced": [True]} if very_unequal(shape.class_sizes) else {}
     for grid in next((grids for most, grids in KERNELS.items() if shape.n_samples <= most), []):
-        yield "kernel_ridge", grid | weighted
+        if weighted or grid is not SMOOTH:
+            yield "kernel_ridge", grid | weighted
     if shape.rank <= SCATTER_SIDE:
         shrinkages = {"shrinkage": [0.3, 0.03, 0.7]}
         yield "shrinkage_lda", shrinkages | {"match": ["mean"], "metric": ["euclidean"]}

@@ -5,9 +5,16 @@ from functools import cached_property
 import numpy as np
 
 from tangentlab.errors import InputError
-from tangentlab.fitting import Recogniser, Shape, Training, by_class
+from tangentlab.fitting import Recogniser, Shape, Training, by_class, check_at_most
 from tangentlab.numerics import Array, Classifier, Embedding, Ints, fix_signs, gram, stack_blocks
 from tangentlab.numerics.distances import GEMM_ROWS, Points
+
+
+def divided(shape: Shape, setting: str, count: int) -> tuple[int, int]:
+    """The images' size, of which each side has to hold `count` pixels."""
+    size = size_of(shape)
+    check_at_most(setting, count, min(size), "images of {}x{}".format(*size))
+    return size
 
 
 def size_of(shape: Shape) -> tuple[int, int]:

@@ -29,8 +29,7 @@ def _rank(shape: Shape, blocks: int) -> int:
 
 
 def check(shape: Shape, blocks: int, n_components: int, **_: Any) -> None:
-    size = images.size_of(shape)
-    check_at_most("blocks", blocks, min(size), "images of {}x{}".format(*size))
+    images.divided(shape, "blocks", blocks)
     reason = f"sub-images of {_pixels(shape, blocks)} pixels at blocks={blocks}"
     check_at_most("n_components", n_components, _rank(shape, blocks), reason)
 

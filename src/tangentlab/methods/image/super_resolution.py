@@ -31,8 +31,7 @@ def _rank(shape: Shape, factor: int) -> int:
 
 
 def check(shape: Shape, factor: int, n_components: int, **_: Any) -> None:
-    size = images.size_of(shape)
-    check_at_most("factor", factor, min(size), "images of {}x{}".format(*size))
+    size = images.divided(shape, "factor", factor)
     reason = f"{shape.n_samples} images of {size[0] // factor}x{size[1] // factor}"
     check_at_most("n_components", n_components, _rank(shape, factor), reason)
 

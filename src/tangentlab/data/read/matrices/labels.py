@@ -10,18 +10,19 @@ from numpy.typing import NDArray
 from tangentlab.config.source import Source
 from tangentlab.data.dataset import PARTS, text
 from tangentlab.data.formats import format_of
+from tangentlab.data.read import names as usual_names
 from tangentlab.data.read.matrices.variables import Variables, called, described, read_variables
 from tangentlab.errors import InputError, first_few, located
 
 ANY_ID = r"s?([_ ]?(ids?|idx|no|num|number))?"
 LABELS = re.compile(r"y|gnd|(.*_)?gt|labels?|targets?|class|classes", re.I)
 IDS = re.compile(r"ids?", re.I)
-PEOPLE = re.compile(rf"(subj(ect)?|participant|patient|person|speaker|user|donor){ANY_ID}", re.I)
+PEOPLE = re.compile(rf"({usual_names.PEOPLE}){ANY_ID}", re.I)
 # An earlier pattern goes before a later one.
 GROUPS = (
     re.compile(rf"group{ANY_ID}", re.I),
     PEOPLE,
-    re.compile(rf"(recording|session|video|specimen){ANY_ID}", re.I),
+    re.compile(rf"({usual_names.RECORDINGS}|specimen){ANY_ID}", re.I),
 )
 
 

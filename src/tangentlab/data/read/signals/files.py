@@ -130,7 +130,7 @@ def _variables(path: Path, like: Signals | None) -> Piece:
 def _columns(path: Path, source: Source, like: Signals | None) -> Piece:
     from tangentlab.data.read.tables.sheet import parsed
 
-    sheet = parsed(path.read_bytes(), source)
+    sheet = parsed(path, source)
     columns = [column for column in sheet.columns if column.is_numeric]
     values = sheet.numbers(columns, source.decimal)
     if like and len(columns) >= like.window and (len(sheet.lines) > 1 or sheet.has_header):

@@ -5,18 +5,24 @@ import io
 import re
 import zipfile
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import islice
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
+from itertools import islice, zip_longest
+from typing import Any, BinaryIO, NamedTuple
 
 from tangentlab.data.dataset import text
 from tangentlab.data.read.limits import check_unpacked
 from tangentlab.data.read.tables.numerals import is_quantity
 from tangentlab.errors import InputError, first_few
+from tangentlab.numerics import Array
 
 SEPARATORS = "\t;,| "
 HEAD = 200
+KEPT_CELLS = 5
+DECIMAL = re.compile(r"-?\d+\.\d{2,}(e[-+]?\d+)?")
 UNCALCULATED = rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(<v ?/>|<v></v>)?</c>'
+
+Opener = Callable[[], BinaryIO]
 
 
 class Row(NamedTuple):
@@ -35,20 +41,21 @@ def filled(cells: Sequence[Any]) -> int:
 
 
 class Delimited:
-    def __init__(self, content: bytes, encoding: str | None) -> None:
-        self._content, self._encoding = content, encoding
+    def __init__(self, opened: Opener, encoding: str | None) -> None:
+        self._opened, self._encoding = opened, encoding
         self.head = list(islice(self._lines(), HEAD))
         if any("\0" in line for line in self.head):
             raise UnicodeError
         self.separator = max(SEPARATORS, key=self._evenness)
 
     def _lines(self) -> Iterator[str]:
-        return io.TextIOWrapper(
-            io.BytesIO(self._content), self._encoding or "utf-8-sig", newline=""
-        )
+        with io.TextIOWrapper(self._opened(), self._encoding or "utf-8-sig", newline="") as lines:
+            yield from lines
 
     def _evenness(self, separator: str) -> float:
         """The share of lines that `separator` cuts into the usual number of cells."""
+        if not any(separator in line for line in self.head):
+            return 0
         widths = Counter(
             re.sub(r'"[^"]*"', "_", line).count(separator)
             if separator != " "
@@ -84,31 +91,57 @@ class Delimited:
                 f"row {start} opens a quote, and does not close it. Close it."
             ) from None
 
-    def body(self, first: int, width: int) -> list[Any] | None:
-        """The columns from row `first` on, many times faster, where each line is one whole row."""
-        from pyarrow import ArrowInvalid, BufferReader, csv
+    def body(self, first: int, head: list[Row], width: int) -> list[Any] | None:
+        """The columns from row `first` on, many times faster, where each line is one whole row.
 
+        head: the first of those rows.
+        """
         if any(f'{self.separator} "' in line for line in self.head):
             return None
-        names = list(map(str, range(width)))
+        starts = list(zip_longest(*(row.cells for row in head[:KEPT_CELLS]), fillvalue=""))[:width]
+        measured = {at for at, cells in enumerate(starts) if all(map(DECIMAL.fullmatch, cells))}
+        as_text = cache(lambda: self._columns(first, width, set()))
+        if not (measured and (columns := self._columns(first, width, measured))):
+            return as_text()
+        for at in measured:
+            columns[at] = Measured(columns[at], starts[at], partial(lambda n: as_text()[n], at))
+        return columns
+
+    def _columns(self, first: int, width: int, numeric: set[int]) -> Any:
+        from pyarrow import ArrowInvalid, compute, csv
+
+        types = {str(at): "float64" if at in numeric else "string" for at in range(width)}
+        rows = {"skip_rows": first - 1, "column_names": list(types), "block_size": 2**22}
+        options = (
+            csv.ReadOptions(encoding=self._encoding or "utf8", **rows),
+            csv.ParseOptions(delimiter=self.separator, ignore_empty_lines=False),
+            csv.ConvertOptions(column_types=types, null_values=[""], strings_can_be_null=True),
+        )
         try:
-            table = csv.read_csv(
-                BufferReader(self._content),
-                csv.ReadOptions(
-                    skip_rows=first - 1, column_names=names, encoding=self._encoding or "utf8"
-                ),
-                csv.ParseOptions(delimiter=self.separator, ignore_empty_lines=False),
-                csv.ConvertOptions(
-                    column_types=dict.fromkeys(names, "string"),
-                    null_values=[""],
-                    strings_can_be_null=True,
-                ),
-            )
+            with self._opened() as stream:
+                columns = csv.read_csv(stream, *options).columns
         except ArrowInvalid:
             return None
-        n_lines = self._content.count(b"\n") + (not self._content.endswith(b"\n"))
-        no_empty_row = any(not column.null_count for column in table.columns)
-        return table.columns if no_empty_row and len(table) == n_lines - first + 1 else None
+        words = (column for at, column in enumerate(columns) if at not in numeric)
+        spans_lines = any(compute.any(compute.match_substring(c, "\n")).as_py() for c in words)
+        return None if spans_lines or all(column.null_count for column in columns) else columns
+
+
+class Measured:
+    """A column that was read as numbers. Past its first cells, its text takes a second reading."""
+
+    def __init__(self, numbers: Any, start: Sequence[str], as_text: Callable[[], Any]) -> None:
+        self._numbers, self._start, self._as_text = numbers, start, as_text
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    def __getitem__(self, rows: slice) -> Any:
+        is_known = rows.stop is not None and rows.stop <= len(self._start)
+        return (self._start if is_known else self._as_text())[rows]
+
+    def __array__(self, *_: Any, **__: Any) -> Array:
+        return self._numbers.combine_chunks().to_numpy(zero_copy_only=False)
 
 
 def workbook_rows(content: bytes, name: str | None) -> list[Row]:

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -35,7 +35,9 @@ class Column:
 
     @cached_property
     def texts(self) -> list[str]:
-        return list(map(text, self.values()))
+        cells = self.values()
+        # Classes repeat a few words many times.
+        return list(map(cache(text) if set(map(type, cells)) == {str} else text, cells))
 
     @cached_property
     def distinct(self) -> set[str]:
@@ -59,7 +61,7 @@ class Column:
     @cached_property
     def is_empty(self) -> bool:
         if self.plain is not None:
-            return bool(np.isnan(self.plain).all())
+            return bool(np.isnan(self.plain[:1]).all() and np.isnan(self.plain).all())
         return all(map(is_missing, self.values()))
 
     @cached_property
@@ -77,6 +79,8 @@ class Column:
         if not self.is_numeric:
             return False
         values = self.numbers("." if self.plain is not None else ",")
+        if float(values[0]) % 1 > 0:
+            return False
         values = values[np.isfinite(values)]
         return bool(values.size and (values == values.round()).all())
 

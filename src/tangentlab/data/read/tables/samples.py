@@ -40,7 +40,7 @@ def open_sheet(path: Path, source: Source, columns: list[str] | None = None) -> 
         return folders.partitioned(path, source)
     given = [getattr(source, role) for role in NAMES if getattr(source, role)]
     known = KNOWN | {name.lower() for name in given + (columns or [])}
-    return parsed(path.read_bytes(), source, known)
+    return parsed(path, source, known)
 
 
 def read(source: Source, like: Kind | None) -> Dataset:
@@ -145,11 +145,13 @@ def _values(
     usual_mark: str | None = None,
 ) -> Array:
     coded = set(categories)
-    numbers = iter(
-        sheet.numbers([c for c in features if c not in coded], source.decimal, usual_mark)
-    )
-    values = [category_codes(c.texts) if c in coded else next(numbers) for c in features]
-    return np.array(values).reshape(len(features), len(sheet.lines)).T.copy()
+    values = sheet.numbers([c for c in features if c not in coded], source.decimal, usual_mark)
+    if coded:
+        numbers = iter(values)
+        values = np.array(
+            [category_codes(c.texts) if c in coded else next(numbers) for c in features]
+        )
+    return values.T
 
 
 def _ids(sheet: Sheet, column: Column | None, source: Source) -> list[str]:

@@ -8,7 +8,8 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import islice, zip_longest
-from typing import Any
+from pathlib import Path
+from typing import Any, BinaryIO
 
 import numpy as np
 
@@ -25,6 +26,7 @@ from tangentlab.errors import InputError, first_few
 from tangentlab.numerics import Array
 
 CELLS_REPORTED = 5
+START = 2**22  # bytes, which hold the first row of any table that is read
 WORKBOOK = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
 ARFF = re.compile(rb"(\xef\xbb\xbf)?\s*+(%.*+\s*+)*+@relation", re.I)
 LIBSVM = re.compile(rb"(#.*\n)*+[-+]?[\d.]+( qid:\d+)?([ \t]+\d+:[-+\d.eE]+)+[ \t]*(#.*)?\r?\n")
@@ -147,34 +149,46 @@ def explained(source: Source) -> Iterator[None]:
         ) from None
 
 
-def parsed(content: bytes, source: Source, known: Collection[str] = ()) -> Sheet:
+def parsed(file: Path | bytes, source: Source, known: Collection[str] = ()) -> Sheet:
     """A file is read as what it starts as, whatever its name.
 
     known: names, in lower case, that mark a row as the header even if its others are numbers.
     """
+
+    def opened() -> BinaryIO:
+        return file.open("rb") if isinstance(file, Path) else io.BytesIO(file)
+
+    def content(size: int = -1) -> bytes:
+        with opened() as stream:
+            return stream.read(size)
+
     with explained(source):
-        if content.startswith(b"\x1f\x8b"):
-            content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(MAX_UNPACKED + 1)
-            check_unpacked(len(content))
-        if content.startswith(b"PAR1"):
-            return Sheet.of(typed.parquet_columns(content))
-        if ARFF.match(content):
-            return Sheet.of(typed.arff_columns(content, source.encoding))
-        if LIBSVM.match(content):
-            return Sheet.of(typed.libsvm_columns(content, list(known)))
-        if content.startswith(WORKBOOK):
-            return _from_rows(workbook_rows(content, source.sheet), None, source, known)
-        file = Delimited(content, source.encoding)
-        head = list(islice(file.rows(), HEAD))
-        if len(head) == HEAD and source.samples_in != "columns":
-            header = find_header(head, source.header, known, file.separator)
-            if body := file.body(header.first, len(header.names)):
-                columns = list(map(Column, header.names, body))
-                lines = range(header.first, header.first + len(body[0]))
-                check_values(len(lines) * len(columns), "the table")
-                return Sheet(columns, lines, header.exists, file.separator, {}, *header.remarks)
-        rows = without_tab_runs(list(file.rows())) if file.separator == "\t" else list(file.rows())
-        return _from_rows(rows, file.separator, source, known)
+        if content(2) == b"\x1f\x8b":
+            file = gzip.GzipFile(fileobj=io.BytesIO(content())).read(MAX_UNPACKED + 1)
+            check_unpacked(len(file))
+        if (start := content(START)).startswith(b"PAR1"):
+            return Sheet.of(typed.parquet_columns(content()))
+        if ARFF.match(start):
+            return Sheet.of(typed.arff_columns(content(), source.encoding))
+        if LIBSVM.match(start):
+            return Sheet.of(typed.libsvm_columns(content(), list(known)))
+        if start.startswith(WORKBOOK):
+            return _from_rows(workbook_rows(content(), source.sheet), None, source, known)
+        return _from_text(Delimited(opened, source.encoding), source, known)
+
+
+def _from_text(file: Delimited, source: Source, known: Collection[str]) -> Sheet:
+    head = list(islice(file.rows(), HEAD))
+    if len(head) == HEAD and source.samples_in != "columns":
+        header = find_header(head, source.header, known, file.separator)
+        start = [row for row in head if row.number >= header.first]
+        if body := file.body(header.first, start, len(header.names)):
+            columns = list(map(Column, header.names, body))
+            lines = range(header.first, header.first + len(body[0]))
+            check_values(len(lines) * len(columns), "the table")
+            return Sheet(columns, lines, header.exists, file.separator, {}, *header.remarks)
+    rows = without_tab_runs(list(file.rows())) if file.separator == "\t" else list(file.rows())
+    return _from_rows(rows, file.separator, source, known)
 
 
 def in_memory(given: Any) -> Sheet:
