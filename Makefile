@@ -22,11 +22,14 @@ test test-all: $(READY)
 
 bench: $(READY)
 	$(BIN)/pip install --quiet --constraint envs/requirements.txt --editable ".[bench]"
+	$(BIN)/python -m benchmarks.answer
+	$(BIN)/python -m benchmarks.kinds
 	$(BIN)/python -m benchmarks.targets
 	$(BIN)/python -m benchmarks.interfaces
 	$(BIN)/python -m benchmarks.reading
 
 bench-scale: $(READY)
+	$(BIN)/python -m benchmarks.answer large
 	$(BIN)/python -m benchmarks.scale
 	$(BIN)/python -m benchmarks.few_labels scale
 

@@ -141,6 +141,7 @@ def rows(scratch: Path) -> Iterator[Row]:
     yale, orl = datasets.reduced("yaleb", 200), datasets.reduced("orl", 80)
     roll, long_roll = (make_swiss_roll(n, noise=0.05, random_state=0)[0] for n in (2000, 20_000))
     yield projection("lltsa", "Yale B in 200 dimensions", yale, 20, 10)
+    yield projection("lltsa", "ORL in 200 dimensions", datasets.reduced("orl", 200), 20, 10)
     for method in "lltsa", "npe", "lpp":
         yield projection(method, "Yale B in 200 dimensions", yale, 80, 67)
     yield projection("lltsa", "ORL in 80 dimensions", orl, 40, 25)

@@ -153,3 +153,12 @@ def test_a_file_on_another_range_is_refused(tmp_path):
 def test_published_tables_have_their_published_sizes(shared_data, name, keys, shape, n_classes):
     dataset = read(shared_data / name, **keys)
     assert (dataset.samples.shape, len(set(dataset.index.labels))) == (shape, n_classes)
+
+
+@pytest.mark.parametrize("late", ["2.50", "", "NA", " 2.50"])
+def test_a_long_table_keeps_the_text_of_columns_that_start_like_measurements(tmp_path, late):
+    rows = [f"{n / 7:.3f},{1 + n % 2}.50,{n % 3}.10" for n in range(400)]
+    (tmp_path / "long.csv").write_text("\n".join(["x,y,label", *rows, f"1.25,{late},0.10\n"]))
+    dataset = read(tmp_path / "long.csv")
+    assert set(dataset.index.labels) == {"0.10", "1.10", "2.10"}
+    np.testing.assert_array_equal(dataset.samples[-1], [1.25, 2.5 if "5" in late else np.nan])

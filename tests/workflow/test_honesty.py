@@ -108,3 +108,22 @@ def test_shuffled_labels_score_at_chance(project, random):
     project.run("--until", "summarize")
     # Chance is 25%, and 240 samples give a standard error of 2.8 points.
     assert all(abs(accuracy - 25) < 8.4 for accuracy in project.accuracies().values())
+
+
+def test_in_cross_validation_a_split_chooses_alike_whatever_its_test_samples_and_batch(project):
+    X, y = project.write_blobs(size=20, spread=2)
+    config = one_experiment("blobs.npz", {"lltsa": {}, "auto": {}}, split={"folds": 5})
+
+    def choices():
+        project.configure(config)
+        project.run("--until", "summarize")
+        return [(r["split"], r["params"], r["inner_score"]) for r in project.table("choices")]
+
+    before = choices()
+    tested = [int(row["sample"]) - 1 for row in project.table("predictions") if row["split"] == "2"]
+    X[tested] *= -50
+    np.savez(project.folder / "blobs.npz", X=X, y=y)
+    config["splits_per_job"] = 3
+    after = choices()
+    assert [each for each in after if each[0] == "2"] == [each for each in before if each[0] == "2"]
+    assert after != before

@@ -8,6 +8,7 @@ from helpers import ROOT, blobs, one_experiment, write_images
 from sklearn.datasets import load_digits
 from sklearn.neighbors import KNeighborsClassifier
 
+import tangentlab
 from tangentlab import load
 
 
@@ -116,3 +117,15 @@ def test_default_grids_work_with_three_samples_in_a_class(project):
     project.configure(one_experiment("blobs.npz", {"lltsa": {}, "lpp": {}}, split={"folds": 3}))
     project.run("--until", "summarize")
     assert all(float(row["inner_score"]) > 50 for row in project.table("choices"))
+
+
+def test_after_five_folds_the_kept_model_has_their_usual_choice_and_all_samples(project):
+    X, y = project.write_blobs(size=20, spread=2)
+    grid = {"n_components": [1, 3], "metric": "euclidean"}
+    project.configure(one_experiment("blobs.npz", {"pca": grid}, split={"folds": 5}))
+    assert project.run("results/e/models/pca.h5")["fit"] == 1
+    project.run("--until", "summarize")
+    model = tangentlab.load(project.folder / "results/e/models/pca.h5")
+    assert model.params == json.loads(project.table("summary")[0]["params"])
+    assert model.predict(X).tolist() == y.astype(str).tolist()
+    assert model.calibration.held_out == len(X)

@@ -15,7 +15,7 @@ experiments:
     description: ORL, 40 people, 3 training images each.
     dataset: orl
     preprocess: {normalize: unit}
-    split: {files: orl/splits/3Train, repeats: 20, fallback_per_class: 3, copies: apart}
+    split: {files: orl/splits/3Train, repeats: 20, fallback_per_class: 3, inner_folds: 5, copies: apart}
     methods:
       baseline: {published: {accuracy: 76.89, std: 2.53, dimension: 1024}}
       pca:
@@ -53,7 +53,7 @@ experiments:
     description: ORL, 40 people, 5 training images each.
     dataset: orl
     preprocess: {normalize: unit}
-    split: {files: orl/splits/5Train, repeats: 20, fallback_per_class: 5, copies: apart}
+    split: {files: orl/splits/5Train, repeats: 20, fallback_per_class: 5, inner_folds: 5, copies: apart}
     methods:
       baseline: {published: {accuracy: 86.26, std: 2.10, dimension: 1024}}
       pca:

@@ -12,7 +12,7 @@ experiments:
     description: AT&T, 8 subsets of 5 people, 5 training and 5 test images each.
     dataset: att
     preprocess: {normalize: none}
-    split: {train_per_class: 5, classes_per_split: 5, repeats: 8, copies: apart}
+    split: {train_per_class: 5, classes_per_split: 5, repeats: 8, inner_folds: 5, copies: apart}
     methods: &methods
       baseline: {}
       ndane-paper: {method: ndane, n_neighbors: 2, degree: 2, reconstruct_training: true}
@@ -21,5 +21,5 @@ experiments:
     description: AT&T, all 40 people, 5 training and 5 test images each.
     dataset: att
     preprocess: {normalize: none}
-    split: {train_per_class: 5, repeats: 8, copies: apart}
+    split: {train_per_class: 5, repeats: 8, inner_folds: 5, copies: apart}
     methods: *methods

@@ -15,7 +15,7 @@ experiments:
     description: UMIST, 20 people, 290 training and 285 test images drawn at random.
     dataset: umist
     preprocess: &preprocess {size: 56x46, normalize: none}
-    split: {train_fraction: 0.5, repeats: 5, copies: apart}
+    split: {train_fraction: 0.5, repeats: 5, inner_folds: 5, copies: apart}
     methods:
       baseline: {}
       pca: {published: {accuracy: 86.87}}
@@ -39,5 +39,5 @@ experiments:
       Here each person's first half trains and the second half is tested.
     dataset: umist
     preprocess: *preprocess
-    split: {train_fraction: 0.5, in_order: true, copies: apart}
+    split: {train_fraction: 0.5, in_order: true, inner_folds: 5, copies: apart}
     methods: {baseline: {}, pca: {}, lda: {}, ndane-paper: *paper, ndane: *searched}

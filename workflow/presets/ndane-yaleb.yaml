@@ -12,7 +12,7 @@ experiments:
     description: Extended Yale B, 5 people at a time, 10 training and 10 test images each.
     dataset: yaleb
     preprocess: {normalize: none}
-    split: {train_per_class: 10, test_per_class: 10, classes_per_split: 5, repeats: 20, copies: apart}
+    split: {train_per_class: 10, test_per_class: 10, classes_per_split: 5, repeats: 20, inner_folds: 5, copies: apart}
     methods:
       baseline: {}
       ndane-paper:
@@ -23,5 +23,5 @@ experiments:
     description: Extended Yale B, all 38 people, 10 training and 10 test images each.
     dataset: yaleb
     preprocess: {normalize: none}
-    split: {train_per_class: 10, test_per_class: 10, repeats: 10, copies: apart}
+    split: {train_per_class: 10, test_per_class: 10, repeats: 10, inner_folds: 5, copies: apart}
     methods: {baseline: {}, ndane-paper: *paper, ndane: *searched}
