@@ -27,7 +27,7 @@ from tangentlab.evaluation.few_labels import choose
 from tangentlab.evaluation.folds import Fold, InnerFolds, folds_of
 from tangentlab.evaluation.selection import validate
 from tangentlab.evaluation.splits import Splitter
-from tangentlab.evaluation.sweep import sweep
+from tangentlab.evaluation.sweep import Sweep
 from tangentlab.fitting.pipeline import pca_step
 from tangentlab.numerics import Ints, serial_blas
 from tangentlab.planning.digests import Digests
@@ -79,7 +79,7 @@ class Case:
         self.chosen = next(each for each in self.candidates if each.params == usual)
 
     def accuracies(self, candidates: list[Candidate]) -> list[float]:
-        scores = [sweep(fold, test, candidates).scores.mean(axis=1) for fold, test in self.splits]
+        scores = [Sweep(fold, test, candidates).scores.mean(axis=1) for fold, test in self.splits]
         return (100 * np.mean(scores, axis=0)).tolist()
 
     @serial_blas
@@ -118,7 +118,7 @@ def without_and_with(
     """The accuracy of `auto` on one split, as to its unlabelled samples."""
     (alone,) = validate([inner], [each for each in candidates if not each.spec.unlabelled])
     chosen = [candidates[each.order[0]] for each in (alone, *choose([(fold, inner)], candidates))]
-    return (100 * sweep(fold, test, chosen).scores.mean(axis=1)).tolist()
+    return (100 * Sweep(fold, test, chosen).scores.mean(axis=1)).tolist()
 
 
 def of_classes(fold: Fold, rows: Ints, classes: Ints) -> Ints:
@@ -179,7 +179,7 @@ def on_table(source: dict[str, Any]) -> Iterator[str]:
             candidates = search_of("auto", {}, found, features.shapes(split)).candidates
             whole, inner = folds_of(features, split)
             semi = next(each for each in candidates if each.spec.unlabelled)
-            forced = 100 * sweep(whole, split.test, [semi]).scores.mean()
+            forced = 100 * Sweep(whole, split.test, [semi]).scores.mean()
             scores.append([*without_and_with(whole, split.test, inner, candidates), forced])
         yield "{} → {} ({})".format(*figures(*np.mean(scores, axis=0)))
 

@@ -35,13 +35,13 @@ def thorough(inners):
 @pytest.fixture
 def sweeps(monkeypatch):
     """The number of candidates in each sweep."""
-    sizes, real = [], race.sweep
+    sizes, real = [], race.Sweep
 
     def counted(fold, held, candidates):
         sizes.append(len(candidates))
         return real(fold, held, candidates)
 
-    monkeypatch.setattr(race, "sweep", counted)
+    monkeypatch.setattr(race, "Sweep", counted)
     return sizes
 
 

@@ -10,6 +10,7 @@ from PIL import Image
 
 from tangentlab.catalogue.methods import METHODS
 from tangentlab.evaluation.results import Result
+from tangentlab.evaluation.scores import dominant_samples
 from tangentlab.report import findings, mistakes, scatter
 from tangentlab.report.products import write
 from tangentlab.report.style import Looks
@@ -102,6 +103,6 @@ def test_the_workflow_reports_on_images_of_mixed_sizes_with_a_duplicate(project)
 
 def test_one_far_sample_dominates_its_coordinate(random):
     embedding = random.normal(size=(50, 3))
-    assert findings.dominant_samples(embedding) == []
+    assert dominant_samples(embedding) == []
     embedding[7, 2] = 100
-    assert findings.dominant_samples(embedding) == [7]
+    assert dominant_samples(embedding) == [7]

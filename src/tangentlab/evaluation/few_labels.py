@@ -12,7 +12,7 @@ from tangentlab.catalogue.methods import SEMI
 from tangentlab.evaluation.candidates import Candidate
 from tangentlab.evaluation.folds import Fold, InnerFolds
 from tangentlab.evaluation.selection import Validation, validate
-from tangentlab.evaluation.sweep import NUMERICAL_FAILURES, sweep
+from tangentlab.evaluation.sweep import NUMERICAL_FAILURES, Sweep
 from tangentlab.fitting import Training, closest
 from tangentlab.fitting.pipeline import method_step, pca_step
 from tangentlab.numerics import Ints, serial_blas
@@ -102,7 +102,7 @@ def _lead(inner: InnerFolds, ours: Candidate, theirs: Candidate) -> tuple[float,
     """Our accuracy on the held-out samples, and our lead there in standard errors."""
     if not inner:
         return math.nan, 0.0
-    sweeps = (sweep(fold.thinned(ENOUGH), held, [ours, theirs]) for fold, held in inner)
+    sweeps = (Sweep(fold.thinned(ENOUGH), held, [ours, theirs]) for fold, held in inner)
     hits = np.hstack([each.scores for each in sweeps])
     gains = np.subtract(*np.nan_to_num(hits))
     return float(hits[0].mean()), float(gains.sum() / math.sqrt(gains @ gains or 1))

@@ -9,7 +9,7 @@ import numpy as np
 from tangentlab.evaluation.candidates import Candidate
 from tangentlab.evaluation.folds import Fold, InnerFolds, held_labels
 from tangentlab.evaluation.scores import balanced_weights
-from tangentlab.evaluation.sweep import sweep
+from tangentlab.evaluation.sweep import Sweep
 from tangentlab.fitting import very_unequal
 from tangentlab.numerics import Array, Ints
 from tangentlab.progress import tracked
@@ -84,7 +84,7 @@ def run(races: Sequence[Race], candidates: Sequence[Candidate]) -> None:
         for together in tracked(_meetings(races), n_folds, "inner folds"):
             tried = sorted({number for race in together for number in race.standing})
             held = [race.next[1] for race in together]
-            found = sweep(together[0].next[0], np.concatenate(held), [candidates[n] for n in tried])
+            found = Sweep(together[0].next[0], np.concatenate(held), [candidates[n] for n in tried])
             failures = {tried[place]: why for place, why in found.failures.items()}
             parts = np.hsplit(found.scores, np.cumsum([len(rows) for rows in held[:-1]], dtype=int))
             for race, hits in zip(together, parts, strict=True):

@@ -35,3 +35,12 @@ class Trustworthiness:
             return 1.0
         ranks = np.take_along_axis(self._ranks, nearest_others(embedded[self._rows], k), axis=1)
         return float(1 - 2 * np.maximum(ranks - k, 0).sum() / (n * k * (2 * n - 3 * k - 1)))
+
+
+def dominant_samples(embedding: Array) -> list[int]:
+    """The samples that hold over half of some coordinate's variance."""
+    found = set[int]()
+    for coordinate in embedding.T:
+        squares = (coordinate - coordinate.mean()) ** 2
+        found.update(np.flatnonzero(squares > squares.sum() / 2).tolist())
+    return sorted(found)

@@ -10,7 +10,7 @@ from tangentlab.evaluation.candidates import Candidate
 from tangentlab.evaluation.folds import Fold
 from tangentlab.evaluation.scores import Trustworthiness, balanced_weights
 from tangentlab.evaluation.splits import Split
-from tangentlab.evaluation.sweep import finite, sweep
+from tangentlab.evaluation.sweep import Sweep, finite
 from tangentlab.fitting import Recogniser, closest
 from tangentlab.numerics import Array, Ints
 
@@ -46,11 +46,11 @@ def assess(recogniser: Recogniser, fold: Fold, recipe: int, split: Split) -> dic
 def grid_scores(
     fold: Fold, test: Ints, candidates: Sequence[Candidate], chosen: int
 ) -> tuple[Array, Recogniser | None]:
-    """Every candidate's scores on the test part, for `best_on_test`: (n_candidates, 2). And the
-    fit of the one that was chosen beforehand, which shares most of its work with the others'.
+    """Every candidate's scores on the test part, for `best_on_test`: (n_candidates, 2). The one
+    that was chosen beforehand is left to `assess`, but its fit is given, as it shares the work.
     """
     labels = np.zeros_like(test) if fold.features.labels is None else fold.features.labels[test]
-    found = sweep(fold, test, candidates, keep=chosen)
+    found = Sweep(fold, test, candidates, keep=chosen)
     return _averages(found.scores, labels), found.kept
 
 

@@ -1,14 +1,18 @@
 """Nearest-neighbour matching."""
 
-from functools import cached_property
+from collections.abc import Iterator
+from functools import cached_property, partial
 
 import numpy as np
 
-from tangentlab.numerics import Array, Classifier, Ints, stack_blocks, unit_rows
+from tangentlab.numerics import Array, Classifier, Ints, in_blocks, unit_rows
 from tangentlab.numerics.distances import GEMM_ROWS, Points
 
 METRICS = ["euclidean", "cosine"]
 TILE = 4096  # members at a time, so that a block's distances stay in the cache
+TILE_VALUES = 2**23
+
+Tile = tuple[Points, Ints, Ints]  # some members, their classes, and where each of those starts
 
 
 def by_class(labels: Ints) -> tuple[Ints, Ints]:
@@ -27,24 +31,29 @@ class Nearest(Classifier):
     def _scaled(self, samples: Array) -> Array:
         return unit_rows(samples) if self.metric == "cosine" else samples
 
+    def _tiles(self) -> Iterator[Tile]:
+        step = max(1, min(TILE, TILE_VALUES // self.gallery.shape[1]))
+        for rows in np.split(by_class(self.labels)[0], range(step, len(self.labels), step)):
+            classes, starts = np.unique(self.labels[rows], return_index=True)
+            yield Points(self._scaled(self.gallery[rows])), classes, starts
+
     @cached_property
-    def _index(self) -> tuple[Points, Ints]:
-        order, starts = by_class(self.labels)
-        return Points(self._scaled(self.gallery), order), starts
+    def _kept_tiles(self) -> list[Tile]:
+        """A large gallery is prepared anew each time, which spares two copies of it."""
+        return list(self._tiles()) if self.gallery.size <= 2 * TILE_VALUES else []
 
     def distances(self, samples: Array) -> Array:
-        points, starts = self._index
-        tiles = np.arange(0, len(points), TILE)
-        runs = np.union1d(starts, tiles)  # each lies within one class and one tile
+        queries, squares = (
+            self._scaled(samples),
+            np.full((len(samples), self.labels.max() + 1), np.inf),
+        )
 
-        def least(queries: Array, first: int) -> Array:
-            squares = points.squared_distances(queries, slice(first, first + TILE))
-            return np.minimum.reduceat(squares, runs[runs // TILE == first // TILE] - first, axis=1)
+        def compare(tile: Tile, rows: slice) -> None:
+            points, classes, starts = tile
+            least = np.minimum.reduceat(points.squared_distances(queries[rows]), starts, axis=1)
+            squares[rows, classes] = np.minimum(squares[rows, classes], least)
 
-        def block(rows: slice) -> Array:
-            queries = self._scaled(samples[rows])
-            squares = np.hstack([least(queries, first) for first in tiles.tolist()])
-            return np.minimum.reduceat(squares, np.searchsorted(runs, starts), axis=1)
-
-        squares = stack_blocks(block, len(samples), max(self.gallery.shape), GEMM_ROWS)
+        for tile in self._kept_tiles or self._tiles():
+            width = max(len(tile[0]), samples.shape[1])
+            list(in_blocks(partial(compare, tile), len(samples), width, GEMM_ROWS))
         return squares / 2 if self.metric == "cosine" else np.sqrt(squares)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tangentlab.numerics.arrays import Array, Ints, squared_lengths
+from tangentlab.numerics.arrays import Array, squared_lengths
 from tangentlab.numerics.parallel import in_blocks, stack_blocks
 from tangentlab.numerics.principal import mean_of
 
@@ -17,37 +17,36 @@ def robust_centre(points: Array) -> Array:
 
 
 class Points:
-    """Samples prepared for many distance queries, optionally in another `order`."""
+    """Samples prepared for many distance queries."""
 
-    def __init__(self, points: Array, order: Ints | None = None) -> None:
+    def __init__(self, points: Array) -> None:
         self._points = points
-        self._order = np.arange(len(points)) if order is None else order
         self._centre = robust_centre(points)
         # With two more columns, |q|² + |p|² − 2 q·p is a single product.
         self._extended = np.empty((len(points), points.shape[1] + 2))
 
         def fill(rows: slice) -> None:
-            given, extended = points[rows if order is None else order[rows]], self._extended[rows]
-            centred = np.subtract(given, self._centre, out=extended[:, :-2])
+            extended = self._extended[rows]
+            centred = np.subtract(points[rows], self._centre, out=extended[:, :-2])
             extended[:, -2], extended[:, -1] = squared_lengths(centred), 1
 
         list(in_blocks(fill, *points.shape))
 
     def __len__(self) -> int:
-        return len(self._order)
+        return len(self._points)
 
     def squared_distances(self, queries: Array, some: slice = slice(None)) -> Array:
         """To all points or `some`: (n_queries, n_points), each right to about ten digits."""
         centred = queries - self._centre
-        lengths, order = squared_lengths(centred), self._order[some]
+        lengths, points = squared_lengths(centred), self._points[some]
         extended = np.column_stack([-2 * centred, np.ones(len(centred)), lengths])
         squares = extended @ self._extended[some].T
 
         cancelled = np.flatnonzero(squares < CANCELLED * lengths[:, None])
-        rows, columns = np.divmod(cancelled, len(order))
+        rows, columns = np.divmod(cancelled, len(points))
 
         def subtracted(pairs: slice) -> Array:
-            return squared_lengths(queries[rows[pairs]] - self._points[order[columns[pairs]]])
+            return squared_lengths(queries[rows[pairs]] - points[columns[pairs]])
 
         if len(rows):
             squares[rows, columns] = stack_blocks(subtracted, len(rows), queries.shape[1])
@@ -59,7 +58,7 @@ class Points:
 
         def block(rows: slice) -> None:
             later = slice(rows.start, None)
-            squares[rows, later] = self.squared_distances(self._points[self._order[rows]], later)
+            squares[rows, later] = self.squared_distances(self._points[rows], later)
             squares[rows.stop :, rows] = squares[rows, rows.stop :].T
 
         list(in_blocks(block, len(self), len(self) + 2 * self._points.shape[1], GEMM_ROWS))

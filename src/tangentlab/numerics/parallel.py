@@ -9,7 +9,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ContextDecorator
-from functools import cache, cached_property, reduce
+from functools import cache, cached_property, reduce, wraps
 from importlib import import_module
 from typing import Any, TypeVar
 
@@ -122,13 +122,18 @@ def stack_blocks(
     work: Callable[[slice], NDArray[Scalar]], n_rows: int, row_values: int, min_rows: int = 1
 ) -> NDArray[Scalar]:
     """The blocks' results, one under the other."""
-    filled = 0
-    for part in in_blocks(work, n_rows, row_values, min_rows):
-        if filled == 0:
-            stacked = np.empty((n_rows, *part.shape[1:]), part.dtype)
-        stacked[filled : filled + len(part)] = part
-        filled += len(part)
-    return stacked
+    stacked, lock = list[NDArray[Scalar]](), threading.Lock()
+
+    @wraps(work)
+    def fill(rows: slice) -> None:
+        part = work(rows)
+        with lock:
+            if not stacked:
+                stacked.append(np.empty((n_rows, *part.shape[1:]), part.dtype))
+        stacked[0][rows] = part
+
+    list(in_blocks(fill, n_rows, row_values, min_rows))
+    return stacked.pop()
 
 
 def sum_blocks(

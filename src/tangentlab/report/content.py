@@ -20,7 +20,6 @@ from tangentlab.evaluation.units import units_of
 from tangentlab.model.trained import Model
 from tangentlab.numerics import Array, Ints, Linear
 from tangentlab.prepare.recipe import Recipe
-from tangentlab.report.findings import dominant_samples
 from tangentlab.report.proposals import Proposals
 
 BASIS_IMAGES = 8
@@ -44,13 +43,11 @@ class Trained:
     proposals: Proposals | None = None
 
     @classmethod
-    def of(cls, model: Model, seconds: float, embedding: Array | None) -> "Trained":
+    def of(cls, model: Model, seconds: float) -> "Trained":
         image, steps, basis = model.recipe.image, model.recogniser.steps, None
         if image and steps and isinstance(steps[0], Linear):
             basis = steps[0].components[:BASIS_IMAGES].reshape(-1, *image).copy()
-        plane = None if embedding is None else embedding[:, :2].copy()
-        dominant = [] if embedding is None else dominant_samples(embedding)
-        return cls(model.params, seconds, model.recipe, basis, plane, dominant)
+        return cls(model.params, seconds, model.recipe, basis)
 
 
 @dataclass(frozen=True)

@@ -50,15 +50,6 @@ def choices(result: Result) -> list[tuple[Settings, int]]:
     return [(result.search.candidates[chosen].params, count) for chosen, count in counts]
 
 
-def dominant_samples(embedding: Array) -> list[int]:
-    """The samples that hold over half of some coordinate's variance."""
-    found = set[int]()
-    for coordinate in embedding.T:
-        squares = (coordinate - coordinate.mean()) ** 2
-        found.update(np.flatnonzero(squares > squares.sum() / 2).tolist())
-    return sorted(found)
-
-
 def copies(identities: Ints, splits: Sequence[Split]) -> tuple[float, dict[int, int]]:
     """How many test samples of a split, on average, are copies of one of its training samples;
     and for each that ever is, such a training sample. A pair is listed one way round.

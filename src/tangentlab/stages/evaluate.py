@@ -44,7 +44,7 @@ def _outcome(
     """The fields of an `Outcome`."""
     fold, split, validation = folds[name][0], folds.splits[name], folds.validation(name)
     grid, swept = np.full((len(candidates), 2), np.nan), None
-    if not (chooses := METHODS[entry.method].chooses) and candidates[1:]:
+    if (has_grid := not METHODS[entry.method].chooses) and candidates[1:]:
         grid, swept = grid_scores(fold, split.test, candidates, validation.order[0])
     if swept and not rate:
         fitted = Fitted(validation.order[0], swept)
@@ -52,13 +52,15 @@ def _outcome(
         fitted = fit_best(fold, candidates, validation, rate)
     chosen = candidates[fitted.chosen]
     outcome = assess(fitted.recogniser, fold, chosen.recipe, split)
+    if has_grid:
+        grid[fitted.chosen] = outcome["scores"]
     if len(split.unlabelled) and not chosen.spec.unlabelled:
         outcome["labels_alone"] = outcome["scores"]
     elif len(split.unlabelled):
         with suppress(*NUMERICAL_FAILURES):  # the labelled samples may be too few for it
             outcome["labels_alone"] = _labels_alone(folds, entry, name)
     return outcome | {
-        "grid": grid if chooses or candidates[1:] else outcome["scores"][None],
+        "grid": grid,
         "chosen": fitted.chosen,
         "inner_scores": validation.scores,
         "failures": json.dumps(validation.failures),

@@ -9,7 +9,7 @@ import numpy as np
 from tangentlab.catalogue.methods import METHODS
 from tangentlab.catalogue.values import Grid
 from tangentlab.evaluation.sweep import NUMERICAL_FAILURES
-from tangentlab.fitting import graph_grid
+from tangentlab.fitting import Training, graph_grid
 from tangentlab.fitting.grids import grid_of
 from tangentlab.stages.job import RunningJob
 from tangentlab.stages.stored.folds import StoredFolds
@@ -29,14 +29,15 @@ def run(
         grid_of(METHODS[method].load(), shape, grid) if method else graph_grid(shape, grid)
         for shape in folds.features.shapes(folds.splits.smallest)
     ]
+
+    def search(path: str, recipe: int, training: Training) -> None:
+        count, sizes = len(training.samples), grids[recipe]["pca"]
+        k, training.upcoming = min(max(grids[recipe]["n_neighbors"]), count - 1), {"pca": sizes}
+        for pca, how in product(sizes, grid.get("search", ["exact"])):
+            with suppress(*NUMERICAL_FAILURES):  # `fit` meets the same failure, and reports it
+                _, reduced = training.reduced(pca, how)
+                if (name := f"{path}/{reduced.graph_name}") not in file:
+                    file[name] = reduced.neighbours(k).astype(np.min_scalar_type(count))
+
     with job.create() as file:
-        for path, recipe, training in folds.training_sets(splits, inner):
-            count = len(training.samples)
-            k = min(max(grids[recipe]["n_neighbors"]), count - 1)
-            training.upcoming = {"pca": grids[recipe]["pca"]}
-            for pca, search in product(grids[recipe]["pca"], grid.get("search", ["exact"])):
-                with suppress(*NUMERICAL_FAILURES):  # `fit` meets the same failure, and reports it
-                    _, reduced = training.reduced(pca, search)
-                    name = f"{path}/{reduced.graph_name}"
-                    if name not in file:
-                        file[name] = reduced.neighbours(k).astype(np.min_scalar_type(count))
+        folds.for_each_training_set(search, splits, inner)

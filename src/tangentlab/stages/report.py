@@ -71,9 +71,12 @@ def _trained(job: RunningJob, path: Path) -> Trained:
     with hdf5.read(path) as file:
         if "model" not in file.attrs:
             return Trained(hdf5.get_json(file, "params"), float(file.attrs["seconds"]))
-        embedding = file["embedding"][()].astype(float) if "embedding" in file else None
         model = load(job.results / file.attrs["model"])
-        trained = Trained.of(model, float(file.attrs["seconds"]), embedding)
+        trained = Trained.of(model, float(file.attrs["seconds"]))
+        if "plane" in file:
+            trained = replace(
+                trained, plane=file["plane"][()], dominant=file["dominant"][()].tolist()
+            )
         if "unlabelled" not in file:
             return trained
         proposals = Proposals.of(model, file["unlabelled"][()], file["distances"][()])

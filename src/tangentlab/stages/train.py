@@ -10,6 +10,7 @@ from tangentlab.csv_output import write_csv
 from tangentlab.evaluation.candidates import Search
 from tangentlab.evaluation.few_labels import choose
 from tangentlab.evaluation.memory import check_memory
+from tangentlab.evaluation.scores import dominant_samples
 from tangentlab.evaluation.selection import elected
 from tangentlab.model import hdf5
 from tangentlab.model.file import save
@@ -57,7 +58,7 @@ def run(
             file["unlabelled"], file["distances"] = unlabelled, model.recogniser.distances(rows)
         if table:
             embedding = model.recogniser.transform(folds.features.rows(kept.chosen.recipe))
-            file["embedding"] = embedding.astype(np.float32)  # enough to draw it
+            file["plane"], file["dominant"] = embedding[:, :2], dominant_samples(embedding)
             header = ["sample", "label", *(f"y{n + 1}" for n in range(embedding.shape[1]))]
             named = zip(index.ids, index.labels or [""] * len(index), embedding, strict=True)
             write_csv(table, header, ([name, label, *row.tolist()] for name, label, row in named))

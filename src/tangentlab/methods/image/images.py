@@ -80,7 +80,7 @@ class NearestByColumns(Classifier):
     @cached_property
     def _index(self) -> tuple[list[Points], Ints]:
         order, starts = by_class(self.labels)
-        return [Points(column, order) for column in np.hsplit(self.gallery, self.n_columns)], starts
+        return [Points(column) for column in np.hsplit(self.gallery[order], self.n_columns)], starts
 
     def distances(self, samples: Array) -> Array:
         columns, starts = self._index

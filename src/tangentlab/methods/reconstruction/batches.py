@@ -29,13 +29,15 @@ def squared_residuals(
     """classes: the rows of each in `gallery`. Returns (len(orders), n_samples, n_classes)."""
     squares = np.empty((len(samples), len(classes), len(orders)))
     k, degree = np.max(orders, axis=0).tolist()
+    polynomial = replace(polynomial, degree=degree)
     for labels in _batches(classes, gallery.shape[1]):
         pools = gallery[np.array([classes[label] for label in labels])]
         size = pools.shape[1]
         work = size * (size * degree + 2 * len(samples)), len(samples) * min(k, size) * GATHERING
         kind = TabulatedBatch if size * degree <= TABULATED_TERMS and work[0] < work[1] else Batch
-        batch = kind(pools, replace(polynomial, degree=degree), orders, len(samples))
-        squares[:, labels] = batch.squared_residuals(samples)
+        squares[:, labels] = kind(pools, polynomial, orders, len(samples)).squared_residuals(
+            samples
+        )
     return np.moveaxis(squares, 2, 0)
 
 
@@ -69,9 +71,8 @@ class Batch:
     def squared_residuals(self, samples: Array) -> Array:
         """Returns (n_samples, n_classes, len(orders))."""
         width = max(len(self.pool) * self.polynomial.degree, self.n_features)
-        found = stack_blocks(
-            lambda rows: self._block(samples[rows]), len(samples), width, GEMM_ROWS
-        )
+        least = max(GEMM_ROWS, min(self.n_features // 32, 512))  # each block reads all terms
+        found = stack_blocks(lambda rows: self._block(samples[rows]), len(samples), width, least)
         return found.reshape(len(samples), self.n_classes, -1)
 
     def _block(self, samples: Array) -> Array:
@@ -138,9 +139,10 @@ class TabulatedBatch(Batch):
         self._lengths = polynomial.scale**2 * squared_lengths(self._terms[:: polynomial.degree])
 
     def _block(self, samples: Array) -> Array:
-        targets, degree = centred(samples), self.polynomial.degree
+        means, degree = samples.mean(axis=1, keepdims=True), self.polynomial.degree
+        targets = samples - means
         products, lengths = targets @ self._terms.T, squared_lengths(targets)
-        neighbours = smallest(self._squared_distances(samples, products, lengths), self.k)
+        neighbours = smallest(self._squared_distances(samples, means, products, lengths), self.k)
 
         def grams_of(problems: Ints) -> Array:
             (sample, label), width = np.divmod(problems, self.n_classes), self.size * degree
@@ -156,11 +158,13 @@ class TabulatedBatch(Batch):
 
         return self._solved(len(samples), grams_of, partial(self._columns, targets, neighbours))
 
-    def _squared_distances(self, samples: Array, products: Array, lengths: Array) -> Array:
+    def _squared_distances(
+        self, samples: Array, means: Array, products: Array, lengths: Array
+    ) -> Array:
         """A first power is its sample less the mean, so only the means' distance is missing."""
         squares = -2 * self.polynomial.scale * products[:, :: self.polynomial.degree]
         squares += self._lengths + lengths[:, None]
-        squares += self.n_features * (samples.mean(axis=1, keepdims=True) - self._means) ** 2
+        squares += self.n_features * (means - self._means) ** 2
         for sample in np.flatnonzero(squares.min(axis=1) <= CANCELLED * lengths):
             near = squares[sample] <= CANCELLED * lengths[sample]
             squares[sample, near] = squared_lengths(self.pool[near] - samples[sample])

@@ -1,6 +1,6 @@
 """The files of the stages up to `fit`, as the folds that they describe."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
@@ -65,10 +65,10 @@ class StoredFolds:
         check_memory(search, shapes, memory_gb)
         return search
 
-    def training_sets(
-        self, splits: Sequence[int | str], inner: bool
-    ) -> Iterator[tuple[str, int, Training]]:
-        """Path, recipe and training set of every distinct fold of these splits."""
+    def for_each_training_set(
+        self, work: Callable[[str, int, Training], None], splits: Sequence[int | str], inner: bool
+    ) -> None:
+        """work: it gets the path, recipe and training set of each distinct fold of these splits."""
         folds = {}
         for name in splits:
             whole, others = self[name]
@@ -76,7 +76,7 @@ class StoredFolds:
             folds |= {fold.name: fold for fold, _ in others if inner and name != FINAL}
         for recipe in range(len(self.features.recipes)):
             for fold in tracked(folds.values(), len(folds), "inner folds"):
-                yield f"{fold.name}/{recipe}", recipe, fold.training(recipe)[1]
+                work(f"{fold.name}/{recipe}", recipe, fold.training(recipe)[1])
 
     def restore(self, fold: Fold, recipe: int, training: Training) -> None:
         if found := _find(self._pca, f"{fold.name}/{recipe}"):
