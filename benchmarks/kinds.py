@@ -1,5 +1,6 @@
 """Each kind of data through `Auto`, the workflow and `predict`, at two sizes."""
 
+import re
 import tempfile
 from collections.abc import Iterator
 from functools import partial
@@ -85,20 +86,21 @@ KINDS = {
 }
 
 
+def _seconds(folder: Path, *arguments: object) -> float:
+    return timed(partial(shell, TANGENTLAB, *arguments, cwd=folder), 1e-9)[0]
+
+
 def rows(scratch: Path) -> Iterator[list[str]]:
     for name, (write, usual) in KINDS.items():
         for count in usual, 10 * usual:
             (folder := scratch / f"{write.__name__}{count}").mkdir()
             data, arrays = write(folder, count)
             fit = duration(timed(partial(Auto().fit, *arrays), 1e-9)[0]) if arrays else ""
-            commands = (
-                ["init", data],
-                ["run", "-c", 2],
-                ["predict", "results/data/models/auto.h5", data],
-            )
-            seconds = [
-                timed(partial(shell, TANGENTLAB, *each, cwd=folder), 1e-9)[0] for each in commands
-            ]
+            seconds = [_seconds(folder, "init", data)]
+            config = folder / "config.yaml"  # which names a network, if that extra is installed
+            config.write_text(re.sub(r"(?m)^ *preprocess: .*network.*$", "", config.read_text()))
+            seconds += [_seconds(folder, "run", "--cores", 2)]
+            seconds += [_seconds(folder, "predict", "results/data/models/auto.h5", data)]
             yield [f"{count:,} {name}", fit, *map(duration, seconds)]
 
 

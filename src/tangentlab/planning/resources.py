@@ -14,6 +14,7 @@ from tangentlab.planning.jobs import Job
 from tangentlab.planning.receipts import Receipt
 
 LARGE_MB = 10  # of data files; smaller data gains more from many jobs than from many threads
+MANY = 1500  # samples
 THREADS = 4
 PYTHON_MB = 200  # the interpreter and the libraries of a stage
 DRAWING_MB = 200
@@ -99,9 +100,7 @@ def _needed_megabytes(job: Job) -> float:
 
 
 def _runs_a_network(job: Job) -> bool:
-    """`split` does so on one image, to check the settings."""
-    checked = (entry.preprocess for entry in job.hints.get("entries", {}).values())
-    return any("network" in grid for grid in (job.settings.get("grid", {}), *checked))
+    return job.rule == "preprocess" and "network" in job.settings["grid"]
 
 
 def _megabytes_of(path: Path) -> float:
@@ -109,10 +108,13 @@ def _megabytes_of(path: Path) -> float:
 
 
 def threads(job: Job) -> int:
-    if job.rule == "preprocess" and _runs_a_network(job):
+    if _runs_a_network(job):
         return THREADS
-    numeric = job.needs("preprocess")
-    return THREADS if numeric and _reading(job).files > LARGE_MB else 1
+    if not job.needs("preprocess"):
+        return 1
+    # A whole grid of patches takes so long that the run would end waiting for it alone.
+    is_longest = job.rule == "evaluate" and job.needs("graph") and _load(job).n_samples > MANY
+    return THREADS if is_longest or _reading(job).files > LARGE_MB else 1
 
 
 def megabytes(job: Job, attempt: int) -> int:
@@ -121,7 +123,7 @@ def megabytes(job: Job, attempt: int) -> int:
 
 def minutes(job: Job, attempt: int) -> int:
     """A fold costs a pass over the samples for each candidate, and a search among all pairs."""
-    if job.rule == "preprocess" and _runs_a_network(job):
+    if _runs_a_network(job):
         return math.ceil(10 + _reading(job).memory / 10) * 2 ** (attempt - 1)
     size, n_splits = _load(job), len(job.settings.get("splits", [0]))
     if not job.needs("preprocess"):

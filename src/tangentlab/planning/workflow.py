@@ -206,7 +206,7 @@ class Jobs:
     def _urgency(self) -> dict[Job, float]:
         return estimate.urgency(list(self.plan.jobs.values()))
 
-    def threads(self, wildcards: Any) -> int:
+    def threads(self, wildcards: Any, input: Any) -> int:
         return resources.threads(self._job(wildcards))
 
     def megabytes(self, wildcards: Any, input: Any, attempt: int) -> int:

@@ -6,6 +6,8 @@ With --keep-going this is skipped, and each method fails in its own jobs.
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+import numpy as np
+
 from tangentlab.config.experiment import Entry
 from tangentlab.config.split import FINAL
 from tangentlab.errors import located
@@ -18,6 +20,7 @@ from tangentlab.stages.stored.datasets import StoredDataset
 from tangentlab.stages.stored.splits import StoredSplits
 
 SAMPLE_VALUES = 2**21  # enough for a step that learns to show how many features it gives
+WIDE_NETWORK = 2048  # loading a network would take seconds, and `fit` checks against its true width
 
 
 def check_entries(
@@ -27,8 +30,10 @@ def check_entries(
     data, splits = StoredDataset(datasets[0]), StoredSplits(split)
 
     def first_rows(recipe: Recipe) -> Array:
+        if "network" in recipe.choices:
+            return np.zeros((2, WIDE_NETWORK))
         count = max(2, SAMPLE_VALUES // data.kind.n_values) if recipe.learns else 1
-        return recipe.apply(data.samples(slice(count)), cache=split.parents[1])
+        return recipe.apply(data.samples(slice(count)))
 
     for where, entry in entries.items():
         with located(where):
