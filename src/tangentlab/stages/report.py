@@ -1,5 +1,6 @@
 """Gather every experiment's results, and write the page, the figures and the tables."""
 
+import gc
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from functools import partial
@@ -31,6 +32,7 @@ def run(
     **inputs: list[Path],
 ) -> None:
     """Each input lists its files experiment after experiment."""
+    gc.set_threshold(200_000)  # a figure is very many small objects, none of them garbage yet
     files = {name: iter(paths) for name, paths in inputs.items()}
 
     def results(name: str, experiment: Experiment) -> ExperimentResults:

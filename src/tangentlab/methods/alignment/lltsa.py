@@ -20,7 +20,7 @@ from tangentlab.numerics import Array, Ints, Linear, gram, sum_blocks
 from tangentlab.numerics.eigenproblem import directions, unit_directions, whitener
 
 TIED = 1e-8
-OVERLAP = 16  # a rough fit has each sample in about this many patches
+OVERLAP = 10  # a rough fit has each sample in about this many patches
 FEW_PATCHES = 200  # but it takes all of so few
 
 

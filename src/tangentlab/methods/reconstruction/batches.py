@@ -14,7 +14,7 @@ from tangentlab.numerics.neighbours import smallest
 BATCH_SAMPLES, BATCH_VALUES = 2048, 2**23
 TABULATED_TERMS = 4096  # a class with more terms than this gets no Gram matrix of its own
 GATHERING = 300  # multiplications that one large product does while a value is gathered and used
-PROBLEMS = 512  # that are solved at once: with more, their Gram matrices leave the cache
+PROBLEMS = 2048  # that are solved at once: with more, their Gram matrices leave the cache
 
 Order = tuple[int, int]  # a number of neighbours, and a degree
 
