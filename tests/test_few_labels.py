@@ -53,8 +53,8 @@ def fitted(method, views, y, split, recipe=None):
     candidates = search_of(method, {}, recipes, shapes).candidates
     candidates = candidates if method == "auto" else candidates[:1]
     fold, inner = folds_of(features, split)
-    best = fit_best(fold, candidates, *choose([(fold, inner)], candidates))
-    chosen = candidates[best.chosen]
+    number, best = fit_best(fold, candidates, *choose([(fold, inner)], candidates))
+    chosen = candidates[number]
     return chosen, best.recogniser.distances(views[chosen.recipe][split.test])
 
 

@@ -19,7 +19,7 @@ def learned(project):
 
             def note(name, node, path=path):
                 value = np.asarray(node[()]).tobytes() if isinstance(node, h5py.Dataset) else None
-                found[path, name] = value, dict(node.attrs)
+                found[path, name] = value, {k: v for k, v in node.attrs.items() if k != "seconds"}
 
             with h5py.File(path) as file:
                 file.visititems(note)

@@ -1,10 +1,11 @@
 """The training side of a split or inner fold. Everything that is learned starts here."""
 
 import hashlib
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -18,13 +19,21 @@ from tangentlab.numerics import Array, Embedding, Ints
 ENOUGH_HELD_OUT = 2500  # samples, among which a wrong choice costs under 0.2 points
 
 
+class Fit(NamedTuple):
+    """seconds: that it took. samples: those that it learned from, unless it was recalled."""
+
+    recogniser: Recogniser
+    seconds: float
+    samples: Array | None = None
+
+
 class Store(Protocol):
     """What earlier stages have learned from folds."""
 
     def restore(self, fold: "Fold", recipe: int, training: Training) -> None:
         """Hand a training set its principal axes and graphs."""
 
-    def recall(self, fold: "Fold", candidate: Candidate) -> Recogniser | None: ...
+    def recall(self, fold: "Fold", candidate: Candidate) -> Fit | None: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,12 +89,13 @@ class Fold:
             self.store.restore(self, number, training)
         return steps, training
 
-    def fit(self, candidate: Candidate) -> tuple[Recogniser, Array | None]:
-        """With the samples that it learned from, unless an earlier stage did the work."""
+    def fit(self, candidate: Candidate) -> Fit:
         if self.store and (stored := self.store.recall(self, candidate)):
-            return stored, None
+            return stored
+        started = time.perf_counter()
         steps, training = self.seen_by(candidate).training(candidate.recipe)
-        return learn(candidate.module, training, candidate.settings).after(*steps), training.samples
+        recogniser = learn(candidate.module, training, candidate.settings).after(*steps)
+        return Fit(recogniser, time.perf_counter() - started, training.samples)
 
 
 InnerFolds = Sequence[tuple[Fold, Ints]]

@@ -32,7 +32,7 @@ def calibrated(
     turns = np.searchsorted(fold.classes, labels[fold.train]) % CLASS_FOLDS
     scores = []
     for turn in np.unique(turns):
-        others, _ = replace(fold, train=fold.train[turns != turn]).fit(candidate)
+        others = replace(fold, train=fold.train[turns != turn]).fit(candidate).recogniser
         strangers = fold.features.rows(candidate.recipe, fold.train[turns == turn])
         scores.append(recogniser.strangeness(others.distances(strangers)))
     # A new stranger falls below the j-th smallest of n scores with probability j / (n + 1).

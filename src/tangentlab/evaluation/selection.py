@@ -7,11 +7,10 @@ import numpy as np
 
 from tangentlab.errors import InputError
 from tangentlab.evaluation.candidates import Candidate
-from tangentlab.evaluation.folds import Fold, InnerFolds
+from tangentlab.evaluation.folds import Fit, Fold, InnerFolds
 from tangentlab.evaluation.open_set import calibrated
 from tangentlab.evaluation.race import Race, run
 from tangentlab.evaluation.sweep import NUMERICAL_FAILURES
-from tangentlab.fitting import Recogniser
 from tangentlab.numerics import Array
 
 
@@ -25,15 +24,6 @@ class Validation:
     scores: Array
     order: list[int]
     failures: dict[int, str]
-
-
-@dataclass(frozen=True)
-class Fitted:
-    """samples: those that it has just learned from."""
-
-    chosen: int
-    recogniser: Recogniser
-    samples: Array | None = None
 
 
 def ranking(scores: Array, candidates: Sequence[Candidate]) -> list[int]:
@@ -80,16 +70,20 @@ def fit_best(
     candidates: Sequence[Candidate],
     validation: Validation,
     false_accept_rate: float | None = None,
-) -> Fitted:
-    """Fit the winner on the whole training part. If it fails there, the next one stands in."""
+) -> tuple[int, Fit]:
+    """Fit the winner on the whole training part. If it fails there, the next one stands in.
+
+    Returns its number too.
+    """
     for number in validation.order:
         candidate = candidates[number]
         try:
-            recogniser, samples = fold.fit(candidate)
+            fit = fold.fit(candidate)
         except NUMERICAL_FAILURES as error:
             validation.failures[number] = str(error)
             continue
-        if false_accept_rate and recogniser.threshold is None:
-            recogniser = calibrated(recogniser, fold, candidate, false_accept_rate)
-        return Fitted(number, recogniser, samples)
+        if false_accept_rate and fit.recogniser.threshold is None:
+            recogniser = calibrated(fit.recogniser, fold, candidate, false_accept_rate)
+            fit = fit._replace(recogniser=recogniser)
+        return number, fit
     raise InputError(validation.failures[validation.order[0]])

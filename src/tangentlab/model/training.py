@@ -1,6 +1,5 @@
 """Training the model to keep, for the workflow and for `Auto` alike."""
 
-import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -44,9 +43,8 @@ def train(
     false_accept_rate: float | None = None,
 ) -> Kept:
     """classes: the names of the labels that the fold's features have."""
-    started = time.perf_counter()
-    fitted = fit_best(fold, candidates, validation, false_accept_rate)
-    seconds, chosen = time.perf_counter() - started, candidates[fitted.chosen]
+    number, (recogniser, seconds, _) = fit_best(fold, candidates, validation, false_accept_rate)
+    chosen = candidates[number]
     features, labelled = fold.features, fold.features.labels is not None
     recipe = features.recipes[chosen.recipe]
     assert features.samples is not None
@@ -56,11 +54,11 @@ def train(
         [classes[label] for label in fold.classes] if labelled else [],
         replace(recipe, kind=recipe.kind.trained_on(features.samples, fold.train)),
         features.kept(chosen.recipe).shape[1],
-        fitted.recogniser,
+        recogniser,
     )
     if labelled and METHODS[method].kept:
         model = replace(model, calibration=_calibration(chosen, model.recogniser, fold, inner))
-    return Kept(model, chosen, float(validation.scores[fitted.chosen]), seconds)
+    return Kept(model, chosen, float(validation.scores[number]), seconds)
 
 
 def _calibration(
@@ -77,10 +75,8 @@ def _calibration(
 
     def tried(fold: Fold, held: Ints) -> tuple[Array, Array]:
         """Distances in units of those of some training samples; and these samples."""
-        own, shared = (
-            _refitted(chosen, final, fold),
-            rows(fold.train[:: -(-len(fold.train) // SCALE_SAMPLES)]),
-        )
+        own = _refitted(chosen, final, fold)
+        shared = rows(fold.train[:: -(-len(fold.train) // SCALE_SAMPLES)])
         return finite(own.distances(rows(held)) / (own.distances(shared).mean() or 1.0)), shared
 
     for fold, held in inner:
@@ -95,18 +91,18 @@ def _calibration(
 
 def _refitted(chosen: Candidate, final: Recogniser, fold: Fold) -> Recogniser:
     """The candidate on a fold. Where its projection has settled, only the matching is new."""
-    features, size = fold.features, chosen.settings.get("pca", chosen.settings.get("n_components"))
-    is_linear = (
-        chosen.spec.stages and isinstance(final.steps[-1], Linear) and "metric" in chosen.settings
-    )
-    is_settled = (
-        is_linear
-        and isinstance(size, int)
-        and len(fold.train) >= max(SETTLED * size, 2 * CALIBRATED_SAMPLES)
-    )
-    if not is_settled or features.recipes[chosen.recipe].n_copies:
-        return fold.thinned(5 * CALIBRATED_SAMPLES).fit(chosen)[0]
+    features = fold.features
+    if features.recipes[chosen.recipe].n_copies or not _has_settled(chosen, final, len(fold.train)):
+        return fold.thinned(5 * CALIBRATED_SAMPLES).fit(chosen).recogniser
     assert features.labels is not None
     labels = np.searchsorted(fold.classes, features.labels[fold.train])
     embedded = final.transform(features.rows(chosen.recipe, fold.train))
     return Recogniser(final.steps, matcher(embedded, Training(embedded, labels), chosen.settings))
+
+
+def _has_settled(chosen: Candidate, final: Recogniser, n_samples: int) -> bool:
+    if not (chosen.spec.stages and "metric" in chosen.settings):
+        return False
+    size = chosen.settings.get("pca", chosen.settings.get("n_components"))
+    has_many = isinstance(size, int) and n_samples >= max(SETTLED * size, 2 * CALIBRATED_SAMPLES)
+    return has_many and isinstance(final.steps[-1], Linear)

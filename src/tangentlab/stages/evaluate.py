@@ -11,7 +11,7 @@ import numpy as np
 from tangentlab.catalogue.methods import METHODS
 from tangentlab.config.experiment import Entry
 from tangentlab.evaluation.candidates import Candidate, search_of
-from tangentlab.evaluation.selection import Fitted, fit_best, validate
+from tangentlab.evaluation.selection import fit_best, validate
 from tangentlab.evaluation.sweep import NUMERICAL_FAILURES
 from tangentlab.evaluation.testing import assess, grid_scores
 from tangentlab.model import hdf5
@@ -47,13 +47,13 @@ def _outcome(
     if (has_grid := not METHODS[entry.method].chooses) and candidates[1:]:
         grid, swept = grid_scores(fold, split.test, candidates, validation.order[0])
     if swept and not rate:
-        fitted = Fitted(validation.order[0], swept)
+        number, recogniser = validation.order[0], swept
     else:
-        fitted = fit_best(fold, candidates, validation, rate)
-    chosen = candidates[fitted.chosen]
-    outcome = assess(fitted.recogniser, fold, chosen.recipe, split)
+        number, (recogniser, *_) = fit_best(fold, candidates, validation, rate)
+    chosen = candidates[number]
+    outcome = assess(recogniser, fold, chosen.recipe, split)
     if has_grid:
-        grid[fitted.chosen] = outcome["scores"]
+        grid[number] = outcome["scores"]
     if len(split.unlabelled) and not chosen.spec.unlabelled:
         outcome["labels_alone"] = outcome["scores"]
     elif len(split.unlabelled):
@@ -61,7 +61,7 @@ def _outcome(
             outcome["labels_alone"] = _labels_alone(folds, entry, name)
     return outcome | {
         "grid": grid,
-        "chosen": fitted.chosen,
+        "chosen": number,
         "inner_scores": validation.scores,
         "failures": json.dumps(validation.failures),
     }
@@ -73,6 +73,6 @@ def _labels_alone(folds: StoredFolds, entry: Entry, name: int) -> Array:
     candidates = search_of(entry.method, entry.grid, folds.features.recipes, shapes).candidates
     fold, inner = folds[name]
     (validation,) = validate([[(each.thinned(0), held) for each, held in inner]], candidates)
-    fitted = fit_best(fold.thinned(0), candidates, validation)
-    recipe = candidates[fitted.chosen].recipe
-    return assess(fitted.recogniser, fold.thinned(0), recipe, folds.splits[name])["scores"]
+    number, fit = fit_best(fold.thinned(0), candidates, validation)
+    recipe = candidates[number].recipe
+    return assess(fit.recogniser, fold.thinned(0), recipe, folds.splits[name])["scores"]

@@ -28,8 +28,8 @@ def run(
     with job.create() as file:
         for name, (fold, _), validation in tracked(chosen, len(splits), what):
             if fits:
-                fitted = fit_best(fold, candidates, validation, false_accept_rate)
-                write_model(file, fold, fitted, candidates[fitted.chosen])
-                order = validation.order[validation.order.index(fitted.chosen) :]
+                number, fit = fit_best(fold, candidates, validation, false_accept_rate)
+                write_model(file, fold, fit, candidates[number])
+                order = validation.order[validation.order.index(number) :]
                 validation = replace(validation, order=order)
             write_validation(file, name, validation)

@@ -14,7 +14,7 @@ from tangentlab.numerics.neighbours import smallest
 BATCH_SAMPLES, BATCH_VALUES = 2048, 2**23
 TABULATED_TERMS = 4096  # a class with more terms than this gets no Gram matrix of its own
 GATHERING = 300  # multiplications that one large product does while a value is gathered and used
-PROBLEMS = 2048  # that are solved at once: with more, their Gram matrices leave the cache
+GRAM_VALUES = 3 * 2**20  # of the problems that are solved at once
 
 Order = tuple[int, int]  # a number of neighbours, and a degree
 
@@ -33,11 +33,11 @@ def squared_residuals(
     for labels in _batches(classes, gallery.shape[1]):
         pools = gallery[np.array([classes[label] for label in labels])]
         size = pools.shape[1]
-        work = size * (size * degree + 2 * len(samples)), len(samples) * min(k, size) * GATHERING
-        kind = TabulatedBatch if size * degree <= TABULATED_TERMS and work[0] < work[1] else Batch
-        squares[:, labels] = kind(pools, polynomial, orders, len(samples)).squared_residuals(
-            samples
-        )
+        tabulating = size * (size * degree + 2 * len(samples))
+        pays = tabulating < len(samples) * min(k, size) * GATHERING
+        kind = TabulatedBatch if pays and size * degree <= TABULATED_TERMS else Batch
+        found = kind(pools, polynomial, orders, len(samples)).squared_residuals(samples)
+        squares[:, labels] = found
     return np.moveaxis(squares, 2, 0)
 
 
@@ -102,7 +102,7 @@ class Batch:
         """Returns (n_samples, n_classes · len(orders)). Fewer neighbours are solved on the way."""
         (ks, degrees), top = self.orders.T, self.polynomial.degree
         squares = np.empty((n_samples * self.n_classes, len(ks)))
-        step = max(PROBLEMS, PROBLEMS * (20 // (self.k * top)) ** 2)
+        step = max(64, GRAM_VALUES // (self.k * top + 1) ** 2)
 
         def chosen(problems: Ints, used: Ints, some: Ints) -> Array:
             return columns_of(problems[some])[:, used]
@@ -129,12 +129,13 @@ class TabulatedBatch(Batch):
     """
 
     def _prepare(self, n_samples: int) -> None:
-        polynomial, pools = self.polynomial, self.pool.reshape(self.n_classes, self.size, -1)
+        polynomial, pool = self.polynomial, self.pool
+        pools = pool.reshape(self.n_classes, self.size, -1)
         blocking = len(pools), pools[0].size
         terms = stack_blocks(lambda part: polynomial.terms(pools[part]), *blocking)
         self._table = stack_blocks(lambda part: terms[part] @ terms[part].mT, *blocking)
         self._terms = terms.reshape(-1, self.n_features)
-        self._terms_of = lambda rows: polynomial.terms(pools.reshape(-1, pools.shape[2])[rows])
+        self._terms_of = lambda rows: polynomial.terms(pool[rows])
         self._means = self.pool.mean(axis=1)
         self._lengths = polynomial.scale**2 * squared_lengths(self._terms[:: polynomial.degree])
 

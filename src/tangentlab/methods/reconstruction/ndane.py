@@ -175,7 +175,7 @@ def fit(
     max_variance: float,
 ) -> Manifolds:
     samples, labels, owners = training.samples, training.classes, None
-    polynomial = replace(training.shared(_polynomial), degree=degree, ridge=ridge)
+    polynomial = replace(training.of_samples(Polynomial.suiting), degree=degree, ridge=ridge)
     k = n_neighbors if isinstance(n_neighbors, int) else chosen_neighbours(training, polynomial)
     _check_terms(training.shared(distinct_features), k, degree)
     if max_variance < 1:
@@ -184,10 +184,6 @@ def fit(
         return Manifolds(samples, labels, k, polynomial, owners=owners)
     neighbours, weights = relationships(samples, labels, k, polynomial)
     return Manifolds(samples, labels, k, polynomial, neighbours, weights, owners)
-
-
-def _polynomial(training: Training) -> Polynomial:
-    return Polynomial.suiting(training.samples)
 
 
 def chosen_neighbours(training: Training, polynomial: Polynomial) -> int:

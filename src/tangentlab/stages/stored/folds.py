@@ -14,11 +14,11 @@ from tangentlab.config.split import FINAL
 from tangentlab.data.kinds import Kind
 from tangentlab.evaluation.candidates import Candidate, Search, search_of
 from tangentlab.evaluation.features import Features
-from tangentlab.evaluation.folds import Fold, InnerFolds, folds_of
+from tangentlab.evaluation.folds import Fit, Fold, InnerFolds, folds_of
 from tangentlab.evaluation.memory import check_memory
-from tangentlab.evaluation.selection import Fitted, Validation
+from tangentlab.evaluation.selection import Validation
 from tangentlab.evaluation.splits import Split
-from tangentlab.fitting import Recogniser, Training
+from tangentlab.fitting import Training
 from tangentlab.model import hdf5, parts
 from tangentlab.prepare.recipe import Recipe
 from tangentlab.progress import tracked
@@ -84,12 +84,12 @@ class StoredFolds:
         if found := _find(self._graph, f"{fold.name}/{recipe}"):
             training.reduced_graphs = {name: rows[()] for name, rows in found.items()}
 
-    def recall(self, fold: Fold, candidate: Candidate) -> Recogniser | None:
+    def recall(self, fold: Fold, candidate: Candidate) -> Fit | None:
         found = _find(self._fit, f"models/{fold.name}")
         if not found or hdf5.get_json(found, "candidate") != _identity(candidate):
             return None
         samples = cache(lambda: fold.seen_by(candidate).training(candidate.recipe)[1].samples)
-        return parts.get(found["model"], samples)
+        return Fit(parts.get(found["model"], samples), float(found.attrs["seconds"]))
 
     def validation(self, name: int) -> Validation:
         found = _find(self._fit, f"splits/{name}")
@@ -103,10 +103,11 @@ def write_validation(file: h5py.File, name: int, validation: Validation) -> None
     hdf5.put_json(group, "failures", validation.failures)
 
 
-def write_model(file: h5py.File, fold: Fold, fitted: Fitted, candidate: Candidate) -> None:
+def write_model(file: h5py.File, fold: Fold, fit: Fit, candidate: Candidate) -> None:
     if (path := f"models/{fold.name}") not in file:
         hdf5.put_json(group := file.create_group(path), "candidate", _identity(candidate))
-        parts.put(group, "model", fitted.recogniser, fitted.samples)
+        parts.put(group, "model", fit.recogniser, fit.samples)
+        group.attrs["seconds"] = fit.seconds
 
 
 def _identity(candidate: Candidate) -> str:
