@@ -55,6 +55,7 @@ PEERS: dict[str, tuple[Any, dict[str, list[Any]]]] = {
         {"max_depth": [2, 5]},
     ),
 }
+SMALL, REPEATS = 500, 3  # on so few rows, one draw of the folds moves a score by several points
 MEASURES = {"accuracy": accuracy_score, "balanced_accuracy": balanced_accuracy_score}
 
 
@@ -75,12 +76,14 @@ def tuned(peer: str, X: Array, y: Ints, coded: list[int], split: Split, measure:
 
 def compared(name: str, source: dict[str, Any]) -> Iterator[tuple[str, list[float]]]:
     """The scores of `auto` and the peers, by the measure that counts and then by any other."""
-    experiment = {"dataset": name, "split": {"folds": 5}, "methods": {"auto": {}}}
+    dataset = read_dataset(Source(**source))
+    rule = {"folds": 5, "repeats": REPEATS if len(dataset.index) < SMALL else 1}
+    experiment = {"dataset": name, "split": rule, "methods": {"auto": {}}}
     config = {"datasets": {name: source}, "experiments": {name: experiment}}
     ours = validated(FOLDER / name, config)[name]["auto"]
     files = (FOLDER / name).glob("results/cache/split/*.h5")
     stored = StoredSplits(max(files, key=lambda path: path.stat().st_mtime))
-    dataset, y, splits = read_dataset(Source(**source)), stored.labels, stored.numbered()
+    y, splits = stored.labels, stored.numbered()
     assert y is not None
     X = np.reshape(dataset.samples, (len(y), -1)).astype(float)
     categories = dataset.kind.to_json().get("categories", [])
