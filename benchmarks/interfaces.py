@@ -112,7 +112,8 @@ def rows_for(
     for file, X, y in ("train", *task[:2]), ("test", *task[2:]):
         np.savez(folder / f"{file}.npz", X=X.reshape(-1, 32, 32) if images else X, y=y)
     methods = {
-        method: each.settings_ | ({} if is_classifier(each) else {"metric": "euclidean"})
+        method: {name: value for name, value in each.settings_.items() if name != "image_shape"}
+        | ({} if is_classifier(each) else {"metric": "euclidean"})
         for method, each in chosen.items()
     }
     experiment = {
