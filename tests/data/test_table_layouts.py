@@ -162,3 +162,8 @@ def test_a_long_table_keeps_the_text_of_columns_that_start_like_measurements(tmp
     dataset = read(tmp_path / "long.csv")
     assert set(dataset.index.labels) == {"0.10", "1.10", "2.10"}
     np.testing.assert_array_equal(dataset.samples[-1], [1.25, 2.5 if "5" in late else np.nan])
+
+
+def test_dashes_for_units_are_no_sample(tmp_path):
+    (tmp_path / "t.csv").write_text("a,b,label\n-,-,\n1.5,2,x\n3.5,7,y\n2.5,4,x\n0.5,9,y\n")
+    assert read(tmp_path / "t.csv").index.labels == ["x", "y", "x", "y"]

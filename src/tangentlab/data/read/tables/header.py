@@ -112,7 +112,9 @@ def _has_row_names(body: list[Row], separator: str | None) -> bool:
 
 
 def _is_units(rows: list[Row]) -> bool:
-    """Whether the first is only words, above rows of only numbers."""
+    """Whether the first is only dashes, or only words above rows of only numbers."""
+    if len(rows) > 2 and {text(cell) for cell in rows[0].cells} - {""} == {"-"}:
+        return True
     only_words = len(rows) > 2 and _words(rows[0]) > 1 and not _numbers(rows[0]).size
     return only_words and not any(_words(row) or not _numbers(row).size for row in rows[1:10])
 
