@@ -12,7 +12,7 @@ from tangentlab.fitting import Nearest, Training, feasible, matching
 from tangentlab.methods.alignment import lltsa
 from tangentlab.methods.reconstruction import batches, ndane
 from tangentlab.numerics import in_blocks
-from tangentlab.numerics.symmetric import SMALL, Spectrum, solve_positive
+from tangentlab.numerics.symmetric import SMALL, Eigensystem, solve_positive
 
 
 @pytest.mark.parametrize("gathering", [0, 10**9], ids=["gathered", "tabulated"])
@@ -48,9 +48,9 @@ def test_a_large_symmetric_matrix_is_decomposed_and_solved_as_by_numpy(count, ra
     rows = random.normal(size=(SMALL + 50, SMALL + 20))
     matrix = rows.T @ rows
     values, vectors = np.linalg.eigh(matrix)
-    spectrum = Spectrum(matrix.copy())
-    np.testing.assert_allclose(spectrum.values, values[::-1], rtol=1e-10)
-    cosines = (spectrum.vectors(count) * vectors.T[::-1][:count]).sum(axis=1)
+    system = Eigensystem(matrix.copy())
+    np.testing.assert_allclose(system.values, values[::-1], rtol=1e-10)
+    cosines = (system.vectors(count) * vectors.T[::-1][:count]).sum(axis=1)
     np.testing.assert_allclose(np.abs(cosines), 1, atol=1e-9)
     np.testing.assert_allclose(matrix @ solve_positive(matrix.copy(), rows.T), rows.T, atol=1e-9)
 

@@ -23,7 +23,7 @@ OWN_OUTPUT = ("dryrun", "touch", "logger", "verbose", "printshellcmds", "debug_d
 def run(arguments: list[str]) -> NoReturn:
     """The first `--verbose` is ours. A second one is Snakemake's, which adds its debugging."""
     arguments = snakemake_arguments(arguments)
-    gc.set_threshold(200_000)  # or else collecting takes a quarter of Snakemake's start
+    gc.set_threshold(200_000)  # Snakemake's start makes very many objects, and little garbage
     if "--verbose" in arguments:
         arguments.remove("--verbose")
         _hand_over(arguments)

@@ -16,7 +16,7 @@ from tangentlab.evaluation.splits import Split
 from tangentlab.fitting import Recogniser, Training, learn
 from tangentlab.numerics import Array, Embedding, Ints
 
-ENOUGH_HELD_OUT = 2500  # samples, among which a wrong choice costs under 0.2 points
+ENOUGH_HELD_OUT = 2500  # samples, past which more would seldom make a better choice
 
 
 class Fit(NamedTuple):

@@ -43,10 +43,8 @@ class Nearest(Classifier):
         return list(self._tiles()) if self.gallery.size <= 2 * TILE_VALUES else []
 
     def distances(self, samples: Array) -> Array:
-        queries, squares = (
-            self._scaled(samples),
-            np.full((len(samples), self.labels.max() + 1), np.inf),
-        )
+        queries = self._scaled(samples)
+        squares = np.full((len(samples), self.labels.max() + 1), np.inf)
 
         def compare(tile: Tile, rows: slice) -> None:
             points, classes, starts = tile

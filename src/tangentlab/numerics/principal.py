@@ -7,7 +7,7 @@ from tangentlab.numerics.arrays import Array, squared_lengths
 from tangentlab.numerics.learned import Learned, Linear
 from tangentlab.numerics.parallel import in_blocks, serial_blas, sum_blocks
 from tangentlab.numerics.rounding import rounding_steps
-from tangentlab.numerics.symmetric import Spectrum
+from tangentlab.numerics.symmetric import Eigensystem
 
 ALL_THE_SAME = "all training samples are the same. Check the data and its columns."
 GRAM_RESOLVES = 1e-8  # below this share of the largest, an eigenvalue of a Gram matrix is unsure
@@ -128,11 +128,11 @@ def _decomposed(samples: Array, pca: float | None) -> Eigenpairs:
     # The samples themselves are rounded, so variance below their last digits is none.
     noise = 4 * EPSILON * np.linalg.norm(mean) * np.sqrt(n_samples)
 
-    spectrum = Spectrum(gram(samples.T, mean[:, None]) if wide else gram(samples, mean))
-    values = spectrum.values
+    system = Eigensystem(gram(samples.T, mean[:, None]) if wide else gram(samples, mean))
+    values = system.values
     sure = min(most, int(np.sum(values > max(GRAM_RESOLVES * values[0], (1e4 * noise) ** 2))))
     if sure and (size := _size_for(pca, values[:sure], complete=sure == most)):
-        return Eigenpairs(values[:sure], spectrum.vectors(size), complete=sure == most)
+        return Eigenpairs(values[:sure], system.vectors(size), complete=sure == most)
 
     centred = samples - mean
     centred -= centred.mean(axis=0)  # what rounding left of a large mean

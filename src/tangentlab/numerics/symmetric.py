@@ -11,7 +11,7 @@ from tangentlab.numerics.parallel import serial_scipy
 SMALL = 500
 
 
-class Spectrum:
+class Eigensystem:
     """values: all eigenvalues, descending. The matrix may be overwritten."""
 
     def __init__(self, matrix: Array) -> None:
@@ -37,9 +37,8 @@ class Spectrum:
         size = len(self.values)
         some = {"select": "i", "select_range": (size - count, size - 1), "lapack_driver": "stemr"}
         with serial_scipy():
-            found = eigh_tridiagonal(*self._bands, **some if 4 * count < size else {})[1][
-                :, -count:
-            ]
+            _, found = eigh_tridiagonal(*self._bands, **some if 4 * count < size else {})
+            found = found[:, -count:]
             reflectors, work = self._reflectors[1:, :-1], 64 * (count + 65)
             found[1:] = lapack.dormqr("L", "N", reflectors, self._factors, found[1:], work)[0]
         return found.T[::-1].copy()

@@ -18,7 +18,7 @@ from tangentlab.numerics import Array
 
 SEPARATORS = "\t;,| "
 HEAD = 200
-KEPT_CELLS = 5
+FIRST_CELLS = 5  # of a column, which mostly tell how its numbers are written
 DECIMAL = re.compile(r"-?\d+\.\d{2,}(e[-+]?\d+)?")
 UNCALCULATED = rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(<v ?/>|<v></v>)?</c>'
 
@@ -98,7 +98,7 @@ class Delimited:
         """
         if any(f'{self.separator} "' in line for line in self.head):
             return None
-        starts = list(zip_longest(*(row.cells for row in head[:KEPT_CELLS]), fillvalue=""))[:width]
+        starts = list(zip_longest(*(row.cells for row in head[:FIRST_CELLS]), fillvalue=""))[:width]
         measured = {at for at, cells in enumerate(starts) if all(map(DECIMAL.fullmatch, cells))}
         as_text = cache(lambda: self._columns(first, width, set()))
         if not (measured and (columns := self._columns(first, width, measured))):

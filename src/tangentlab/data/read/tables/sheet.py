@@ -18,7 +18,14 @@ from tangentlab.config.source import Source
 from tangentlab.data.dataset import numbered
 from tangentlab.data.read.limits import MAX_UNPACKED, check_unpacked, check_values
 from tangentlab.data.read.tables import typed
-from tangentlab.data.read.tables.cells import HEAD, Delimited, Row, filled, workbook_rows
+from tangentlab.data.read.tables.cells import (
+    FIRST_CELLS,
+    HEAD,
+    Delimited,
+    Row,
+    filled,
+    workbook_rows,
+)
 from tangentlab.data.read.tables.column import Column
 from tangentlab.data.read.tables.header import find_header, without_tab_runs
 from tangentlab.data.read.tables.numerals import decimal_mark, is_missing
@@ -102,7 +109,7 @@ class Sheet:
 
     def _written(self, columns: Sequence[Column]) -> Iterator[tuple[Sequence[int], list[str]]]:
         """Each column's first cells, which mostly settle the decimal mark, and then all."""
-        for count in CELLS_REPORTED, None:
+        for count in FIRST_CELLS, None:
             for column in columns:
                 yield self.lines, [c if isinstance(c, str) else "" for c in column.values(count)]
 
