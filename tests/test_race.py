@@ -126,3 +126,22 @@ def test_the_kept_model_has_the_choice_of_most_splits_and_of_those_the_better():
 
     votes = [choice(1, 0.7), choice(2, 0.8), choice(3, 0.99), choice(2, 0.8), choice(1, 0.8)]
     assert elected(votes, candidates).order == [2, 1, 3, 0]
+
+
+def test_a_dropped_candidate_is_taken_up_again_where_the_leader_fails(monkeypatch):
+    X, y = blobs(n_classes=8, size=60)
+    splits = splitter(y, folds=5).splits(len(y))[:1]
+    inners, candidates = search("pca", X, y, splits, n_components=[10, 1], metric=["euclidean"])
+    assert np.isnan(validate(inners, candidates)[0].scores[1])
+    real, last = race.Sweep, inners[0][-1][0].name
+
+    def failing(fold, held, tried):
+        found = real(fold, held, tried)
+        if fold.name == last and tried[0] is candidates[0]:
+            found.scores[0], found.failures[0] = np.nan, "it broke"
+        return found
+
+    monkeypatch.setattr(race, "Sweep", failing)
+    (found,) = validate(inners, candidates)
+    assert found.order == [1]
+    assert 0 < found.scores[1] < 1

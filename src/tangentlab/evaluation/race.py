@@ -46,11 +46,18 @@ class Race:
     def next(self) -> tuple[Fold, Ints]:
         return self.inner[self._turn]
 
+    def reopen(self) -> bool:
+        """Where all that were left have failed, those that were dropped get to run to the end."""
+        if not (self._drops and np.isnan(self.scores).all()):
+            return False
+        self._drops = False
+        return True
+
     def enter(self, heat: list[int]) -> None:
         self._turn = self._seen = 0
         self._to_beat = np.fmax.reduce(self.scores, initial=-np.inf)
         is_settled = self._drops and self._to_beat >= 1 - max(self.margin, NEXT_TO_PERFECT)
-        self.standing = [] if is_settled else heat
+        self.standing = [] if is_settled else [n for n in heat if n not in self.failures]
 
     def record(self, hits: Array, failures: dict[int, str]) -> None:
         """hits: of the standing candidates, in the next fold."""

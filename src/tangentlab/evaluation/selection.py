@@ -36,6 +36,8 @@ def validate(splits: Sequence[InnerFolds], candidates: Sequence[Candidate]) -> l
     """For each split, score by accuracy on the held-out samples, or by their trustworthiness."""
     races = [Race(inner, candidates) if inner and candidates[1:] else None for inner in splits]
     run([race for race in races if race], candidates)
+    if again := [race for race in races if race and race.reopen()]:
+        run(again, candidates)
     return [_result(race, candidates) for race in races]
 
 
