@@ -60,7 +60,7 @@ def peer(data: Path, folder: Path) -> tuple[float, float]:
     X = as_rows(read_dataset(Source(path=[str(data)])).samples)
     stored = StoredSplits(next(folder.glob("results/cache/split/*.h5")))
     search, y = (
-        GridSearchCV(make_pipeline(PCA(whiten=True), SVC()), PEER_GRID, n_jobs=2),
+        GridSearchCV(make_pipeline(PCA(whiten=True, random_state=0), SVC()), PEER_GRID, n_jobs=2),
         stored.labels,
     )
     assert y is not None

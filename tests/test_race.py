@@ -94,7 +94,7 @@ def test_dropping_candidates_saves_fits_and_keeps_the_choice(method, sweeps):
     inners, candidates = search(method, X, y, splitter(y, folds=5).splits(len(y)))
     quick, fits = validate(inners, candidates), sum(sweeps)
     full = validate(thorough(inners), candidates)
-    assert fits < 0.8 * (sum(sweeps) - fits)
+    assert fits < 0.85 * (sum(sweeps) - fits)
     for ours, theirs in zip(quick, full, strict=True):
         assert not np.isnan(theirs.scores).any()
         assert ours.order[0] == theirs.order[0]

@@ -87,7 +87,7 @@ def test_auto_chooses_by_plain_accuracy_unless_the_classes_are_very_unequal(rare
     X, y = (part[: 60 + rare] for part in blobs(size=60, spread=4))
     candidates = search_of("auto", {}, RECIPES, [Training(X, y).shape]).candidates
     scores, predicted = validate([folds(X, y)], candidates)[0].scores, np.empty_like(y)
-    first = KernelRidge(kernel="l1", balanced=measure is balanced_accuracy_score)
+    first = KernelRidge(1, 0.3, "l1_ranked", equal_priors=measure is balanced_accuracy_score)
     for fold, held in folds(X, y):
         pipeline = make_pipeline(StandardScaler(), first)
         predicted[held] = pipeline.fit(X[fold.train], y[fold.train]).predict(X[held])

@@ -3,6 +3,7 @@ import pytest
 from helpers import blobs
 from scipy.linalg import eigh
 from scipy.spatial.distance import cdist
+from scipy.stats import rankdata
 from sklearn import kernel_ridge
 from sklearn.covariance import shrunk_covariance
 from sklearn.neighbors import NearestCentroid
@@ -51,8 +52,30 @@ def test_the_l1_kernel_and_class_weights_agree_with_scikit_learn(size, balanced)
     np.testing.assert_allclose(fitted.distances(X[1::2]), cdist(outputs, np.eye(4)))
 
 
-@pytest.mark.parametrize("kernel", ["gaussian", "l1"])
-def test_only_the_l1_kernel_needs_a_part_that_format_1_lacks(kernel, tmp_path):
+def test_equal_priors_pick_the_class_that_rises_most_above_its_share():
+    X, y = (part[45:] for part in blobs(size=50, spread=4))
+    shares, new = np.bincount(y) / len(y), blobs(size=30, spread=4)[0]
+    peer = kernel_ridge.KernelRidge(1, kernel="rbf", gamma=1 / cdist(X, X, "sqeuclidean").mean())
+    rises = peer.fit(X, np.eye(4)[y] - shares).predict(new)
+    fitted = fit_kernel_ridge(Training(X, y), 1, 1, equal_priors=True)
+    np.testing.assert_allclose(fitted.distances(new), cdist(rises + 1 / 4, np.eye(4)))
+
+
+def test_the_ranked_kernel_is_the_l1_kernel_on_values_plus_their_training_ranks():
+    X, y = blobs()
+    X = np.exp(X / X.std()).round(1)  # skewed, and with ties
+    ranks = np.sqrt(12) * X.std(axis=0) * rankdata(X, axis=0) / len(X)
+    plain = fit_kernel_ridge(Training(X + ranks, y), 1, 0.1, "l1")
+    ranked = fit_kernel_ridge(Training(X, y), 1, 0.1, "l1_ranked")
+    np.testing.assert_allclose(ranked.distances(X[:5]), plain.distances((X + ranks)[:5]))
+    beyond = X.max(axis=0, keepdims=True) + 1
+    np.testing.assert_allclose(
+        ranked.distances(beyond), plain.distances(beyond + ranks.max(axis=0))
+    )
+
+
+@pytest.mark.parametrize("kernel", ["gaussian", "l1", "l1_ranked"])
+def test_only_the_l1_kernels_need_a_part_that_format_1_lacks(kernel, tmp_path):
     X, y = blobs()
     fitted = fit_kernel_ridge(Training(X, y), 1, 0.1, kernel, balanced=True)
     with hdf5.create(tmp_path / "model.h5") as file:

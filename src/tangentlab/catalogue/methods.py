@@ -29,7 +29,11 @@ DIRECTIONS: Checks = {"orthogonal": flag, "unit_length": flag}
 PATCHES = GRAPH | {"include_self": flag}
 EDGES = GRAPH | DIRECTIONS | {"supervised": flag}
 MAPPED_LLE = NEIGHBOURS | DIMENSION | GAMMA | RIDGE
-KERNEL: Checks = {"kernel": one_of("gaussian", "l1"), "balanced": flag}
+KERNEL: Checks = {
+    "kernel": one_of("gaussian", "l1", "l1_ranked"),
+    "balanced": flag,
+    "equal_priors": flag,
+}
 TANGENTS: Checks = {"n_tangents": at_least(0), "alignment": NOT_NEGATIVE, "orthogonal": flag}
 POLYNOMIAL: Checks = {
     "n_neighbors": at_least(1, "auto"),

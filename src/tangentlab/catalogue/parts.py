@@ -30,5 +30,6 @@ PARTS = FORMAT_1 | {
     "tables.Fill": "prepare.tables.Fill",
     "tables.OneHot": "prepare.tables.OneHot",
     "kernels.L1Centres": "numerics.kernels.L1Centres",
+    "kernels.RankedCentres": "numerics.kernels.RankedCentres",
     "recipe.Step": "prepare.recipe.Step",
 }

@@ -89,10 +89,13 @@ class KernelRidge(Recognition):
 
     gamma: in units of one over the mean of the kernel's distance between training samples.
     kernel: exp(−gamma · distance), by the squared distance if "gaussian", or by the "l1" distance.
+        "l1_ranked" first adds each value's rank to it, which suits skewed features.
     balanced: give each class the same weight in the fit, whatever its size.
+    equal_priors: fit as usual, and then give each class the same constant term.
     """
 
     gamma: float = 1.0
     ridge: float = 0.1
     kernel: str = "gaussian"
     balanced: bool = False
+    equal_priors: bool = False

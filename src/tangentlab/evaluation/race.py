@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tangentlab.evaluation.candidates import Candidate
 from tangentlab.evaluation.folds import Fold, InnerFolds, held_labels
@@ -14,7 +15,7 @@ from tangentlab.fitting import very_unequal
 from tangentlab.numerics import Array, Ints
 from tangentlab.progress import tracked
 
-CLEARLY = 2.5  # standard errors behind the leader
+HARDLY, CLEARLY = 0.5, 2.5  # standard errors behind the leader
 NEXT_TO_PERFECT = 0.002  # of the held-out samples wrong
 
 
@@ -27,6 +28,7 @@ class Race:
     def __init__(self, inner: InnerFolds, candidates: Sequence[Candidate]) -> None:
         self.inner, self.weights = inner, _weights(held_labels(inner), candidates)
         self.hits = np.full((len(candidates), len(self.weights)), np.nan)
+        self._preferences = np.array([candidate.preference for candidate in candidates])
         self.failures: dict[int, str] = {}
         self.standing: list[int] = []
         self._turn, self._seen, self._to_beat = 0, 0, -np.inf
@@ -39,8 +41,14 @@ class Race:
 
     @property
     def margin(self) -> float:
-        """One held-out sample, which is too little evidence to pass over a preferred recipe."""
+        """One held-out sample."""
         return 1.01 * float(self.weights @ self.weights)
+
+    def finalists(self, leader: int) -> NDArray[np.bool_]:
+        """Of the candidates that are hardly behind the leader, the most preferred."""
+        scores, errors = self.scores, _errors(self.hits, self.weights, leader)
+        is_level = scores[leader] - scores <= np.maximum(self.margin, HARDLY * errors)
+        return is_level & (self._preferences == self._preferences[is_level].min())
 
     @property
     def next(self) -> tuple[Fold, Ints]:
@@ -55,8 +63,11 @@ class Race:
 
     def enter(self, heat: list[int]) -> None:
         self._turn = self._seen = 0
-        self._to_beat = np.fmax.reduce(self.scores, initial=-np.inf)
-        is_settled = self._drops and self._to_beat >= 1 - max(self.margin, NEXT_TO_PERFECT)
+        scores, self._to_beat = self.scores, -np.inf
+        if not np.isnan(scores).all():
+            leader = int(np.nanargmax(scores))
+            self._to_beat = max(scores[leader], scores[self.finalists(leader)].max() + self.margin)
+        is_settled = self._drops and self._to_beat >= 1 - NEXT_TO_PERFECT
         self.standing = [] if is_settled else [n for n in heat if n not in self.failures]
 
     def record(self, hits: Array, failures: dict[int, str]) -> None:
@@ -74,10 +85,14 @@ class Race:
         hits, weights = self.hits[:, : self._seen], self.weights[: self._seen]
         scores = np.einsum("cs,s->c", hits, weights)
         leader = np.nanargmax(scores.round(12))
-        errors = np.sqrt(np.einsum("cs,s->c", (hits - hits[leader]) ** 2, weights**2))
-        is_near = scores[leader] - scores <= CLEARLY * errors
+        is_near = scores[leader] - scores <= CLEARLY * _errors(hits, weights, int(leader))
         can_win = scores + self.weights[self._seen :].sum() > self._to_beat + 1e-12
         return [number for number in standing if is_near[number] and can_win[number]]
+
+
+def _errors(hits: Array, weights: Array, leader: int) -> Array:
+    """The standard error of each candidate's gap to the leader."""
+    return np.sqrt(np.einsum("cs,s->c", (hits - hits[leader]) ** 2, weights**2))
 
 
 def run(races: Sequence[Race], candidates: Sequence[Candidate]) -> None:

@@ -47,8 +47,8 @@ def _result(race: Race | None, candidates: Sequence[Candidate]) -> Validation:
     if not (race and (ranked := ranking(scores := race.scores, candidates))):
         order = sorted(everyone, key=failures.__contains__)
         return Validation(np.full(len(candidates), np.nan), order, failures)
-    least = scores[ranked[0]] - race.margin
-    winner = min((n for n in ranked if scores[n] >= least), key=lambda n: candidates[n].preference)
+    finalists = race.finalists(ranked[0])
+    winner = next(number for number in ranked if finalists[number])
     order = [n for n in dict.fromkeys([winner, *ranked, *everyone]) if n not in failures]
     return Validation(scores, order, failures)
 

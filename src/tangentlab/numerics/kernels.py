@@ -46,26 +46,50 @@ class Centres(Learned):
 class L1Centres(Centres):
     """The same by the sum of absolute differences, which no single feature can dominate."""
 
+    def _placed(self, samples: Array) -> Array:
+        return samples
+
     @cached_property
-    def _unit(self) -> float:
-        size = len(self.points)
+    def _places(self) -> tuple[Array, float]:
+        places, size = self._placed(self.points), len(self.points)
         # The gap above the k-th smallest value lies between k (size − k) pairs.
-        below, gaps = np.arange(1, size), np.diff(np.sort(self.points, axis=0), axis=0)
+        below, gaps = np.arange(1, size), np.diff(np.sort(places, axis=0), axis=0)
         if not gaps.any():
             raise InputError(ALL_THE_SAME)
-        return 2 * float(below * (size - below) @ gaps.sum(axis=1)) / size**2
+        return places, 2 * float(below * (size - below) @ gaps.sum(axis=1)) / size**2
 
     def distances(self, samples: Array) -> Array:
-        if len(samples) * self.points.size <= FEW_DIFFERENCES:
-            return np.abs(samples[:, None] - self.points).sum(axis=2) / self._unit
+        (places, unit), samples = self._places, self._placed(samples)
+        if len(samples) * places.size <= FEW_DIFFERENCES:
+            return np.abs(samples[:, None] - places).sum(axis=2) / unit
         from scipy.spatial.distance import cdist
 
-        return cdist(samples, self.points, "cityblock") / self._unit
+        return cdist(samples, places, "cityblock") / unit
 
     @cached_property
     def among_themselves(self) -> Array:
         size = len(self.points)
         return stack_blocks(lambda rows: self.distances(self.points[rows]), size, size, GEMM_ROWS)
+
+
+class RankedCentres(L1Centres):
+    """A value gains its rank among the centres' values, in units that give both one deviation.
+
+    So a skewed feature is stretched where its values crowd, and its far ones still lie far.
+    """
+
+    @cached_property
+    def _ranks(self) -> list[tuple[Array, Array]]:
+        steps = np.sqrt(12) * self.points.std(axis=0) / len(self.points)
+        levels = (np.unique(column, return_counts=True) for column in self.points.T)
+        return [
+            (values, step * (np.cumsum(counts) - counts / 2))
+            for step, (values, counts) in zip(steps, levels, strict=True)
+        ]
+
+    def _placed(self, samples: Array) -> Array:
+        columns = zip(samples.T, self._ranks, strict=True)
+        return samples + np.column_stack([np.interp(column, *ranks) for column, ranks in columns])
 
 
 class Radial(Embedding):

@@ -40,6 +40,9 @@ def contenders(recipe: Recipe, shape: Shape) -> Contenders:
         return
     if recipe["network"] == FACES:  # it was trained so that distance tells people apart
         yield from by_likeness(shape)
+    elif recipe["features"] == "network":
+        yield from _on_scenes(shape)
+        return
     if shape.rank <= SCATTER_SIDE:
         yield "shrinkage_lda", {"shrinkage": [0.3, 0.1]}
     if recipe.n_copies:
@@ -50,3 +53,11 @@ def contenders(recipe: Recipe, shape: Shape) -> Contenders:
         yield "kernel_ridge", {"gamma": [1.0, 0.25], "ridge": [0.01]}
     if recipe.image and recipe["illumination"] == "none":
         yield from by_likeness(shape)
+
+
+def _on_scenes(shape: Shape) -> Contenders:
+    """A network has already evened out what varies within a class, so little is left to cancel."""
+    if shape.n_samples <= KERNEL_SAMPLES:
+        yield "kernel_ridge", {"gamma": [1.0], "ridge": [0.01]}
+    if shape.rank <= SCATTER_SIDE:
+        yield "shrinkage_lda", {"shrinkage": [0.7, 0.3]}

@@ -6,14 +6,14 @@ from tangentlab.evaluation.auto import SCATTER_SIDE, Contenders, by_likeness
 from tangentlab.fitting import Shape, very_unequal
 from tangentlab.prepare.recipe import Recipe
 
-L1: Grid = {"kernel": ["l1"]}
+L1: Grid = {"kernel": ["l1_ranked"]}
 # A rare class has much weight on few samples, which a sharper fit would only learn by heart.
 SMOOTH: Grid = {"gamma": [0.25], "ridge": [1.0, 10.0]}
 # By the most training samples that they suit, as a fit's time grows with the cube of their number.
 KERNELS: dict[int, list[Grid]] = {
     1000: [
-        L1 | {"gamma": [1.0, 3.0], "ridge": [0.1, 0.01]},
-        L1 | {"gamma": [3.0, 0.25], "ridge": [1.0]},
+        L1 | {"gamma": [1.0], "ridge": [0.3, 1.0]},
+        L1 | {"gamma": [3.0, 0.25], "ridge": [1.0, 0.1]},
         {"gamma": [1.0, 0.25], "ridge": [0.1, 1.0, 0.01]},
     ],
     5000: [L1 | {"gamma": [1.0], "ridge": [0.1, 1.0]}, {"gamma": [1.0], "ridge": [0.1]}, SMOOTH],
@@ -25,10 +25,16 @@ def outlines(kind: Table, n_samples: int) -> list[Settings]:
 
 
 def contenders(recipe: Recipe, shape: Shape) -> Contenders:
-    weighted: Grid = {"balanced": [True]} if very_unequal(shape.class_sizes) else {}
+    is_unequal = very_unequal(shape.class_sizes)
     for grid in next((grids for most, grids in KERNELS.items() if shape.n_samples <= most), []):
-        if weighted or grid is not SMOOTH:
-            yield "kernel_ridge", grid | weighted
+        if is_unequal:
+            # A sharp kernel meets each sample whatever its weight, so there weights do little.
+            yield (
+                "kernel_ridge",
+                grid | {"equal_priors" if "kernel" in grid else "balanced": [True]},
+            )
+        elif grid is not SMOOTH:
+            yield "kernel_ridge", grid
     if shape.rank <= SCATTER_SIDE:
         shrinkages = {"shrinkage": [0.3, 0.03, 0.7]}
         yield "shrinkage_lda", shrinkages | {"match": ["mean"], "metric": ["euclidean"]}

@@ -1,5 +1,6 @@
 """Ridge regression of the class indicators with a kernel: a least-squares SVM."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from tangentlab.fitting import Grid, Shape, Training, check_classes
 from tangentlab.numerics import Array, Classifier, kernels, squared_lengths
 
-CENTRES = {"gaussian": kernels.Centres, "l1": kernels.L1Centres}
+CENTRES = {"gaussian": kernels.Centres, "l1": kernels.L1Centres, "l1_ranked": kernels.RankedCentres}
 
 
 def grid(shape: Shape, given: Grid) -> Grid:
@@ -33,10 +34,21 @@ class Indicators(Classifier):
 
 
 def fit(
-    training: Training, gamma: float, ridge: float, kernel: str = "gaussian", balanced: bool = False
+    training: Training,
+    gamma: float,
+    ridge: float,
+    kernel: str = "gaussian",
+    balanced: bool = False,
+    equal_priors: bool = False,
 ) -> Indicators:
+    """The constant term is each class's share. With `equal_priors`, what rises most above its
+    share wins.
+    """
     indicators = np.eye(training.shape.n_classes)[training.classes]
     sizes = indicators.sum(axis=0)
     importance = (sizes.mean() / sizes)[training.classes] if balanced else None
     centres = training.of_samples(CENTRES[kernel])
-    return Indicators(kernels.interpolant(centres, indicators, gamma, ridge, importance))
+    regression = kernels.interpolant(centres, indicators, gamma, ridge, importance)
+    if equal_priors:
+        regression = replace(regression, offset=np.full(len(sizes), 1 / len(sizes)))
+    return Indicators(regression)
