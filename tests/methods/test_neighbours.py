@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
 from tangentlab.fitting.matching import Nearest
-from tangentlab.numerics.neighbours import nearest_others
+from tangentlab.numerics.neighbours import Search, nearest, nearest_others
 
 
 def by_sorting(points, k):
@@ -37,6 +37,30 @@ def test_clusters_1e8_apart_keep_their_inner_order(random):
     points = random.normal(size=(80, 20))
     points[40:] += 1e8
     np.testing.assert_array_equal(nearest_others(points, 5), by_sorting(points, 5))
+
+
+@pytest.mark.parametrize(
+    ("change", "is_screened"),
+    [
+        (lambda points: points, True),
+        (lambda points: 1e9 + points, True),
+        (lambda points: 1e-60 * points, True),
+        (lambda points: np.vstack([points[1:], 1e30 * points[0]]), False),
+        (lambda points: points + 1e5 * (np.arange(len(points)) % 2)[:, None], False),
+        (lambda points: (points > 1).astype(float), False),
+    ],
+    ids=["plain", "shifted", "tiny", "an outlier", "two clusters", "ties"],
+)
+def test_a_shortlist_in_single_precision_changes_no_neighbour(random, change, is_screened):
+    points = change(random.normal(size=(1803, 14)))
+    np.testing.assert_array_equal(nearest_others(points, 4), by_sorting(points, 4))
+    (search := Search(points, 5)).nearest(points)
+    assert ("_exact" not in vars(search)) == is_screened
+
+
+def test_a_query_too_far_for_single_precision_gets_the_exact_search(random):
+    points, queries = random.normal(size=(1803, 14)), 1e45 * random.normal(size=(3, 14))
+    assert nearest(points, queries, 2).tolist() == [[0, 1]] * 3  # all are tied
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "cosine"])

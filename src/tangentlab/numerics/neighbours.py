@@ -3,17 +3,22 @@
 Distances that agree to eight digits count as tied, so rounding never decides an order.
 """
 
+from functools import cached_property
+
 import numpy as np
 from numpy.typing import NDArray
 
-from tangentlab.numerics.arrays import Array, Ints
+from tangentlab.numerics.arrays import Array, Ints, squared_lengths
 from tangentlab.numerics.distances import GEMM_ROWS, Points
 from tangentlab.numerics.parallel import stack_blocks
+from tangentlab.numerics.screen import Screen
 
 INDEX_BITS = 25
 INDEX_MASK = (1 << INDEX_BITS) - 1
 TREE_FEATURES = 10  # up to here a k-d tree beats comparing all pairs
 TREE_SAMPLES = 1000  # and from here it repays its import
+SPARE = 6  # points on a shortlist beyond those wanted, so that its edge is clear of them
+SCREENED = 150  # points for each one on a shortlist, from which making it pays
 
 
 def _sort_keys(squares: Array, indices: Ints) -> NDArray[np.int64]:
@@ -33,16 +38,53 @@ def smallest(squares: Array, k: int) -> Ints:
     return np.sort(keys[..., :k], axis=-1) & INDEX_MASK
 
 
+class Search:
+    """Points prepared for finding the k nearest to block after block of queries.
+
+    n_pools: the points are so many pools of one size, each of which is searched by itself.
+    rows: the fewest queries that a block should have.
+    """
+
+    def __init__(self, points: Array, k: int, n_pools: int = 1) -> None:
+        self._points, self._k, self._size = points, k, len(points) // n_pools
+        pays = n_pools == 1 and len(points) >= SCREENED * (k + SPARE)
+        self._screen, self.rows = Screen(points) if pays else None, GEMM_ROWS * (1 + pays)
+        if not pays:
+            self._exact = Points(points)
+
+    @cached_property
+    def _exact(self) -> Points:
+        return Points(self._points)
+
+    def nearest(self, queries: Array) -> Ints:
+        """Places in their pool, nearest first: (n_queries · n_pools, k)."""
+        if not self._screen:
+            return self._of_all(queries)
+        listed, floor = self._screen.shortlist(queries, self._k + SPARE)
+
+        def subtracted(rows: slice) -> Array:
+            differences = self._points[listed[rows]]
+            differences -= queries[rows, None]
+            return squared_lengths(differences)
+
+        squares = stack_blocks(subtracted, len(listed), 4 * listed.shape[1] * queries.shape[1])
+        keys = np.sort(_sort_keys(squares, listed))[:, : self._k]
+        found, is_sure = keys & INDEX_MASK, keys[:, -1].view(float) < floor
+        if not is_sure.all():
+            found[~is_sure] = self._of_all(queries[~is_sure])
+        return found
+
+    def _of_all(self, queries: Array) -> Ints:
+        return smallest(self._exact.squared_distances(queries).reshape(-1, self._size), self._k)
+
+
 def nearest(points: Array, queries: Array, k: int) -> Ints:
     """The k points nearest to each query, nearest first: (n_queries, k)."""
     if points.shape[1] <= TREE_FEATURES and min(len(points), len(queries)) >= TREE_SAMPLES:
         return _nearest_by_tree(points, queries, k)
-    prepared = Points(points)
+    search = Search(points, k)
     return stack_blocks(
-        lambda rows: smallest(prepared.squared_distances(queries[rows]), k),
-        len(queries),
-        len(points),
-        GEMM_ROWS,
+        lambda rows: search.nearest(queries[rows]), len(queries), len(points), search.rows
     )
 
 

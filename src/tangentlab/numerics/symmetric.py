@@ -37,7 +37,7 @@ class Eigensystem:
         size = len(self.values)
         some = {"select": "i", "select_range": (size - count, size - 1), "lapack_driver": "stemr"}
         with serial_scipy():
-            _, found = eigh_tridiagonal(*self._bands, **some if 4 * count < size else {})
+            _, found = eigh_tridiagonal(*self._bands, **some if 8 * count < size else {})
             found = found[:, -count:]
             reflectors, work = self._reflectors[1:, :-1], 64 * (count + 65)
             found[1:] = lapack.dormqr("L", "N", reflectors, self._factors, found[1:], work)[0]

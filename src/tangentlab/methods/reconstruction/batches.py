@@ -8,8 +8,8 @@ import numpy as np
 
 from tangentlab.methods.reconstruction.polynomial import Polynomial, centred
 from tangentlab.numerics import Array, Ints, least_squares, squared_lengths, stack_blocks
-from tangentlab.numerics.distances import CANCELLED, GEMM_ROWS, Points
-from tangentlab.numerics.neighbours import smallest
+from tangentlab.numerics.distances import CANCELLED, GEMM_ROWS
+from tangentlab.numerics.neighbours import Search, smallest
 
 BATCH_SAMPLES, BATCH_VALUES = 2048, 2**23
 TABULATED_TERMS = 4096  # a class with more terms than this gets no Gram matrix of its own
@@ -61,23 +61,23 @@ class Batch:
         self.n_classes, self.size, self.n_features = pools.shape
         self.pool, self.polynomial = pools.reshape(-1, self.n_features), polynomial
         self.orders = np.minimum(orders, (self.size, polynomial.degree))
-        self.k = int(self.orders[:, 0].max())
+        self.k, self._rows = int(self.orders[:, 0].max()), GEMM_ROWS
         self._prepare(n_samples)
 
     def _prepare(self, n_samples: int) -> None:
-        self._points = Points(self.pool)
+        self._search = Search(self.pool, self.k, self.n_classes)
+        self._rows = self._search.rows
         self._terms_of = self.polynomial.terms_from(self.pool, n_samples * self.n_classes * self.k)
 
     def squared_residuals(self, samples: Array) -> Array:
         """Returns (n_samples, n_classes, len(orders))."""
         width = max(len(self.pool) * self.polynomial.degree, self.n_features)
-        least = max(GEMM_ROWS, min(self.n_features // 32, 512))  # each block reads all terms
+        least = max(self._rows, min(self.n_features // 32, 512))  # each block reads all terms
         found = stack_blocks(lambda rows: self._block(samples[rows]), len(samples), width, least)
         return found.reshape(len(samples), self.n_classes, -1)
 
     def _block(self, samples: Array) -> Array:
-        squares = self._points.squared_distances(samples).reshape(-1, self.size)
-        columns_of = partial(self._columns, centred(samples), smallest(squares, self.k))
+        columns_of = partial(self._columns, centred(samples), self._search.nearest(samples))
 
         def products(problems: Ints, part: slice) -> Array:
             columns = columns_of(problems[part])
