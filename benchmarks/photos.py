@@ -20,7 +20,7 @@ from tangentlab.config.source import Source
 from tangentlab.data.read import read_dataset
 from tangentlab.planning.digests import Digests
 from tangentlab.planning.plan import Plan
-from tangentlab.prepare.recipe import recipes
+from tangentlab.prepare.choices import recipes
 
 PAGE, FOLDER = "measurements/photos.md", ROOT / "results/photos"
 # Each set's folder, how a file tells its class, and how many classes and images of each are drawn.

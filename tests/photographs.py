@@ -8,7 +8,7 @@ from tangentlab.data.dataset import encode
 from tangentlab.fitting import Training, learn
 from tangentlab.methods.subspace import baseline
 from tangentlab.model.trained import Model
-from tangentlab.prepare.recipe import recipes
+from tangentlab.prepare.choices import recipes
 from tangentlab.weights import is_installed
 
 # All three have one grey level, so that only colour tells them apart.

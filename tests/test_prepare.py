@@ -8,10 +8,11 @@ from tangentlab.data.kinds.images import Images
 from tangentlab.data.kinds.table import Table
 from tangentlab.errors import InputError
 from tangentlab.evaluation.auto import lineup
+from tangentlab.prepare.choices import recipes
 from tangentlab.prepare.images import filters
 from tangentlab.prepare.images.descriptors import gabor, gradients
 from tangentlab.prepare.images.illumination import equalize, tan_triggs
-from tangentlab.prepare.recipe import Recipe, recipes
+from tangentlab.prepare.recipe import Recipe
 
 
 def test_tan_triggs_agrees_with_its_equations(random):

@@ -15,7 +15,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 import tangentlab
 from tangentlab.errors import InputError
-from tangentlab.prepare.recipe import recipes
+from tangentlab.prepare.choices import recipes
 
 KEPT = ROOT / "tests" / "models"
 NUMBERS = ["f1", "f2", "f3"]
@@ -82,6 +82,14 @@ def test_a_plain_model_stays_in_format_1_reads_as_it_was_trained_and_fills_a_gap
 def test_a_model_of_format_2_still_gives_its_predictions():
     predicted = tangentlab.load(KEPT / "format-2.h5").predict(KEPT / "format-2.csv")
     assert predicted.tolist() == pd.read_csv(KEPT / "format-2.csv").expected.tolist()
+
+
+def test_a_model_with_the_ranked_kernel_still_gives_its_probabilities():
+    model, new = (
+        tangentlab.load(KEPT / "format-2-ranked.h5"),
+        pd.read_csv(KEPT / "format-2-ranked.csv"),
+    )
+    np.testing.assert_allclose(model.predict_proba(new), new[model.classes], atol=1e-9)
 
 
 def test_the_documented_format_2_is_enough_to_apply_a_model():

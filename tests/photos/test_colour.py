@@ -17,9 +17,9 @@ from tangentlab.errors import InputError
 from tangentlab.evaluation.auto import lineup
 from tangentlab.evaluation.copies import identities
 from tangentlab.model.file import save
+from tangentlab.prepare.choices import recipes
 from tangentlab.prepare.images.colour import colour
 from tangentlab.prepare.images.patterns import lbp
-from tangentlab.prepare.recipe import recipes
 
 HERE = Path(__file__).parent
 

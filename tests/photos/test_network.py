@@ -13,8 +13,8 @@ from tangentlab.cli.init import init
 from tangentlab.errors import InputError
 from tangentlab.evaluation.auto import lineup
 from tangentlab.model.file import save
+from tangentlab.prepare.choices import recipes
 from tangentlab.prepare.photos import network
-from tangentlab.prepare.recipe import recipes
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("network")]
 

@@ -17,7 +17,8 @@ from tangentlab.data.kinds import Kind
 from tangentlab.errors import InputError
 from tangentlab.fitting import Shape, feasible
 from tangentlab.fitting.grids import grid_of
-from tangentlab.prepare.recipe import Recipe, recipes
+from tangentlab.prepare.choices import recipes
+from tangentlab.prepare.recipe import Recipe
 
 
 class Lineup(Protocol):

@@ -5,10 +5,10 @@ The others run in each fold, on what they learn from its training rows, and go i
 """
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import product, takewhile
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -16,17 +16,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tangentlab.catalogue.specs import StepSpec
-from tangentlab.catalogue.steps import KEYS, STEPS, no_step, step_for
-from tangentlab.catalogue.values import Grid, Settings, Size, Value
+from tangentlab.catalogue.steps import STEPS, no_step, step_for
+from tangentlab.catalogue.values import Settings, Size, Value
 from tangentlab.data.dataset import Samples
 from tangentlab.data.kinds import Kind
 from tangentlab.data.kinds.images import Images, in_grey
-from tangentlab.errors import InputError
 from tangentlab.numerics import Array, Embedding, as_rows
 
 BATCH_VALUES = 2**17
 WEIGHTS = "weights"
-WITHOUT_NETWORK = ("size", "illumination", "augment", "features")
 
 
 class Step(Embedding):
@@ -166,54 +164,3 @@ class Recipe:
             more = (self.choices[WEIGHTS], cache) if step.key == "network" else ()
             samples = step.spec.load(step.value)(samples, *more)
         return samples
-
-
-def recipes(kind: Kind, given: Grid, outlines: Sequence[Settings] = ({},)) -> list[Recipe]:
-    """Every combination of the given values, over each outline, over the kind's defaults."""
-    found: dict[tuple[Value, ...], Recipe] = {}
-    for grid in _grids(kind, given, outlines):
-        for values in product(*grid.values()):
-            recipe = Recipe(kind, dict(zip(grid, values, strict=True)))
-            found.setdefault(tuple(recipe[key] for key in KEYS), recipe)
-    for key, value in kind.needs().items():
-        if any(recipe[key] != value for recipe in found.values()):
-            raise InputError(f"this table needs preprocess.{key}: {value}. Remove the key.")
-    for step in (step for recipe in found.values() for step in recipe.steps):
-        if step.spec.kinds and kind.name not in step.spec.kinds:
-            raise InputError(
-                f"preprocess.{step.key} is for {' and '.join(step.spec.kinds)}, and this data is "
-                f"of the kind {kind.name!r}. Remove it, or give rows of pixels an image_shape."
-            )
-        if step.spec.on_reading and not (isinstance(kind, Images) and kind.face):
-            raise InputError("faces are found only in image files. Give preprocess.crop: none.")
-    return [_with_weights(recipe) for recipe in found.values()]
-
-
-def _grids(kind: Kind, given: Grid, outlines: Sequence[Settings]) -> Iterator[Grid]:
-    """A network takes the place of an empty outline, and comes before a lineup's own."""
-    networks = given.get("network", ["none"])
-    given = {k: v for k, v in given.items() if k != "network" and (k, v) != ("crop", ["none"])}
-
-    def grid(outline: Settings) -> Grid:
-        return {key: [value] for key, value in (kind.defaults() | outline).items()} | given
-
-    if named := [network for network in networks if network != "none"]:
-        kept = {key: values for key, values in grid({}).items() if key not in WITHOUT_NETWORK}
-        yield kept | {"network": named}
-    if "none" in networks or any(outlines):
-        yield from map(grid, outlines)
-        return
-    for key in WITHOUT_NETWORK[1:]:
-        if given.get(key, [no_step(key)]) != [no_step(key)]:
-            raise InputError(
-                f"a network takes images as they are. Remove preprocess.{key}, or give this "
-                "entry network: none."
-            )
-
-
-def _with_weights(recipe: Recipe) -> Recipe:
-    if "network" not in recipe.choices:
-        return recipe
-    from tangentlab.weights.networks import pin_of
-
-    return Recipe(recipe.kind, recipe.choices | {WEIGHTS: pin_of(recipe["network"])})

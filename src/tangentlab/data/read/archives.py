@@ -5,16 +5,15 @@ import lzma
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from tangentlab.data.read.limits import check_unpacked
+from tangentlab.data.read.members import Members
 from tangentlab.errors import InputError
-
-Members = list[tuple[str, Callable[[], IO[bytes]]]]
 
 
 @contextmanager

@@ -104,7 +104,7 @@ def _in_memory(given: Any, like: Kind, source: Source) -> Dataset:
     if like.columns and (
         hasattr(given, "columns") or (isinstance(like, Table) and like.categories)
     ):
-        from tangentlab.data.read.tables.samples import for_model
+        from tangentlab.data.read.tables.new import for_model
         from tangentlab.data.read.tables.sheet import in_memory
 
         return for_model(in_memory(given), replace(source, id="none"), like)

@@ -1,4 +1,4 @@
-"""A table of samples, for training or for a trained model."""
+"""A table of samples: their features, labels and names."""
 
 import re
 from collections import Counter
@@ -10,8 +10,8 @@ import numpy as np
 
 from tangentlab.config.source import Source
 from tangentlab.data.dataset import NO_LABEL, Dataset, Index, numbered
-from tangentlab.data.kinds import Kind, positions
-from tangentlab.data.kinds.spectra import SHORTEST_AXIS, Spectra, positions_in
+from tangentlab.data.kinds import Kind
+from tangentlab.data.kinds.spectra import SHORTEST_AXIS, positions_in
 from tangentlab.data.kinds.table import Table, category_codes
 from tangentlab.data.read.members import is_archive
 from tangentlab.data.read.names import KNOWN, NAMES, plain
@@ -23,10 +23,7 @@ from tangentlab.data.read.tables.roles import (
     MOST_CLASSES,
     Assignment,
     assign,
-    is_bookkeeping,
     likely_labels,
-    named_roles,
-    naming,
 )
 from tangentlab.data.read.tables.sheet import TRANSPOSED, Sheet, parsed
 from tangentlab.errors import InputError, first_few
@@ -47,10 +44,10 @@ def read(source: Source, like: Kind | None) -> Dataset:
     path = source.place
     if is_archive(path) or (path.is_dir() and not folders.is_partitioned(path)):
         return folders.read(source, like)
-    if isinstance(like, Spectra):
-        return _new_spectra(source, like)
     if like:
-        return _as_trained(source, like)
+        from tangentlab.data.read.tables.new import read_new
+
+        return read_new(source, like)
     try:
         dataset = from_sheet(open_sheet(path, source), source)
     except InputError:
@@ -62,7 +59,7 @@ def read(source: Source, like: Kind | None) -> Dataset:
 
 def _spectra_in_columns(source: Source) -> Dataset | None:
     """Only with labels: without them, a log of some sensors over time would look the same."""
-    if source.samples_in or source.kind not in (None, "spectra") or not _starts_with_axis(source):
+    if source.samples_in or source.kind not in (None, "spectra") or not starts_with_axis(source):
         return None
     with suppress(InputError):
         across = replace(source, samples_in="columns")
@@ -73,7 +70,7 @@ def _spectra_in_columns(source: Source) -> Dataset | None:
     return None
 
 
-def _starts_with_axis(source: Source) -> bool:
+def starts_with_axis(source: Source) -> bool:
     """Whether the first column, below any rows of names, runs like wavelengths."""
     with suppress(InputError):
         first = open_sheet(source.place, replace(source, header="none")).columns[0]
@@ -81,23 +78,6 @@ def _starts_with_axis(source: Source) -> bool:
         axis = values[np.isfinite(values)]
         return len(axis) >= SHORTEST_AXIS and is_ordered(axis) and axis[0] not in (0, 1)
     return False
-
-
-def _new_spectra(source: Source, like: Spectra) -> Dataset:
-    """In rows, in columns, or a single one beside its axis, whatever the training data's layout."""
-    with suppress(InputError):
-        sheet = open_sheet(source.place, source)
-        if not source.samples_in and sum(column.is_numeric for column in sheet.columns) == 2:
-            axis, values = folders.sample_of(sheet, source, like)
-            if len(axis) >= SHORTEST_AXIS:
-                index = Index([source.place.name])
-                return Dataset(values[None], index, Table(len(axis), columns=axis))
-    try:
-        return _as_trained(source, like)
-    except InputError:
-        if source.samples_in or not _starts_with_axis(source):
-            raise
-    return _as_trained(replace(source, samples_in="columns"), like)
 
 
 def from_sheet(sheet: Sheet, source: Source) -> Dataset:
@@ -108,9 +88,9 @@ def from_sheet(sheet: Sheet, source: Source) -> Dataset:
             f"no column holds features; there are {first_few(sheet.names)}. Give columns of "
             "numbers, separated by commas, semicolons or tabs."
         )
-    values = _values(sheet, features, categories, source)
+    values = feature_values(sheet, features, categories, source)
     labels = _labels(sheet, roles["label"], source) if "label" in roles else None
-    ids = _ids(sheet, roles.get("id"), source)
+    ids = sample_ids(sheet, roles.get("id"), source)
     found = {role: column.name for role, column in roles.items() if column.name}
     if "id" in roles and ids != roles["id"].texts:
         found.pop("id", None)
@@ -137,7 +117,7 @@ def from_sheet(sheet: Sheet, source: Source) -> Dataset:
     return selected(Dataset(values, index, kind), source)
 
 
-def _values(
+def feature_values(
     sheet: Sheet,
     features: list[Column],
     categories: list[Column],
@@ -154,7 +134,7 @@ def _values(
     return values.T
 
 
-def _ids(sheet: Sheet, column: Column | None, source: Source) -> list[str]:
+def sample_ids(sheet: Sheet, column: Column | None, source: Source) -> list[str]:
     """Names that were only guessed to be such are numbered where they repeat."""
     if column is None:
         return numbered(len(sheet.lines))
@@ -226,44 +206,3 @@ def _notes(sheet: Sheet, columns: Assignment, source: Source) -> list[str]:
         if len(axis) > LONG_AXIS and is_ordered(axis) and axis[0] not in (0, 1):
             notes.append(f"The first column runs like an axis. {TRANSPOSED}")
     return notes
-
-
-def _as_trained(source: Source, like: Kind) -> Dataset:
-    """In the training data's layout and encoding, unless the file is plainly in another."""
-
-    def attempt(*keys: str) -> Dataset:
-        kept = {key: like.reading.get(key) for key in keys if not getattr(source, key)}
-        reading = replace(source, **kept)  # type: ignore[arg-type]
-        return for_model(open_sheet(source.place, reading, like.columns), reading, like)
-
-    if like.reading.keys() & {"samples_in", "encoding"}:
-        for keys in ["samples_in"], []:
-            with suppress(InputError):
-                return attempt(*keys)
-    return attempt("samples_in", "encoding")
-
-
-def for_model(sheet: Sheet, source: Source, like: Kind) -> Dataset:
-    """Only the model's columns are read, so the others may hold anything."""
-    wanted, everything = like.columns, sheet.columns
-    coded = like.categories if isinstance(like, Table) else []
-    if isinstance(like, Spectra) and like.axis and not set(wanted) <= set(sheet.names):
-        axis = list(positions_in(sheet.names)) if sheet.has_header else []
-        wanted = axis if len(axis) >= SHORTEST_AXIS else wanted
-    if wanted and (sheet.has_header or len(everything) > len(wanted)):
-        names = [name or str(at) for at, name in enumerate(sheet.names, start=1)]
-        features = [everything[at] for at in positions(wanted, names)]
-    elif len(everything) == like.n_values and not sheet.has_header:
-        features = everything
-    else:
-        named = named_roles(sheet, source, ()).values()
-        free = (column for column in everything if column not in named and column.is_numeric)
-        wanted, features = [], [column for column in free if not is_bookkeeping(column)]
-    categories = [column for column, name in zip(features, wanted, strict=False) if name in coded]
-    used = set(features)
-    roles = named_roles(sheet, replace(source, label="none", group="none"), used)
-    spare = (c for c in everything if c not in used and plain(c.name) not in KNOWN)
-    ids = [roles["id"]] if "id" in roles else [] if source.id else naming(spare)
-    values = _values(sheet, features, categories, source, like.reading.get("decimal"))
-    kind = Table(len(features), categories=coded if wanted else [], columns=wanted)
-    return Dataset(values, Index(_ids(sheet, next(iter(ids), None), source)), kind)
