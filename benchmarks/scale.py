@@ -19,18 +19,7 @@ from tangentlab.numerics.neighbours import nearest
 
 FASHION = Path(os.environ.get("FASHION_MNIST", "/usr/share/datasets/fashion-mnist"))
 FILES = {part: FASHION / f"{part}-images-idx3-ubyte.gz" for part in ("train", "t10k")}
-RULES = (
-    "ingest",
-    "preprocess",
-    "split",
-    "pca",
-    "graph",
-    "fit",
-    "evaluate",
-    "train",
-    "summarize",
-    "report",
-)
+RULES = "ingest preprocess split pca graph fit evaluate train summarize report"
 FIXED = {"pca": 100, "n_neighbors": 40, "n_components": 30, "metric": "cosine"}
 METHODS = {
     "pca": {"n_components": 30, "metric": "cosine"},
@@ -55,7 +44,7 @@ def stage_costs(folder: Path, tenth: bool) -> dict[str, list[str]]:
             duration(sum(s for s, _ in costs[rule])),
             f"{max(m for _, m in costs[rule]):.0f} MB",
         ]
-        for rule in RULES
+        for rule in RULES.split()
     }
     summary = (
         r for r in read_table(folder / "results/e/summary.csv") if r["selection"] == "validated"

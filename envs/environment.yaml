@@ -13,6 +13,7 @@ dependencies:
   - pooch =1.9.0
   - psutil =7.2.2
   - pyarrow =25.0.0
+  - pydantic =2.14.1
   - pymatreader =1.3.2
   - pyyaml =6.0.3
   - scikit-learn =1.9.1

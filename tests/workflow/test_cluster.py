@@ -126,4 +126,4 @@ def test_the_conda_environment_has_what_the_jobs_import():
     needed = names(tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"])
     *conda, others = yaml.safe_load((ROOT / "envs/environment.yaml").read_text())["dependencies"]
     there = names(conda + others["pip"])
-    assert needed - there == {"snakemake", "pydantic"}  # which only plan the run
+    assert needed - there == {"snakemake"}

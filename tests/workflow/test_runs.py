@@ -1,7 +1,9 @@
+import csv
 import json
 import subprocess
 import sys
 
+import h5py
 import numpy as np
 import pytest
 from helpers import ROOT, blobs, one_experiment, write_images
@@ -10,6 +12,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 import tangentlab
 from tangentlab import load
+from tangentlab.csv_output import write_numbers
 
 
 def test_outputs_and_a_log_for_every_job(project):
@@ -66,6 +69,33 @@ def test_another_data_set_as_the_test_part(project):
     assert (
         load(project.folder / "results/e/models/baseline.h5").predict(X[1::2]).tolist() == expected
     )
+
+
+def test_embeddings_keep_names_as_text_and_numbers_to_the_last_bit(tmp_path):
+    numbers = np.array([[0.1 + 0.2, -1e-300, 3], [np.nan, 1e22, -0.5]])
+    write_numbers(tmp_path / "e.csv", list("abcde"), [("=1+1", ""), ('x,"\ny', "NaN")], numbers)
+    with (tmp_path / "e.csv").open(newline="") as stream:
+        rows = list(csv.reader(stream))[1:]
+    assert [row[:2] for row in rows] == [["'=1+1", ""], ['x,"\ny', "NaN"]]
+    assert rows[1][2] == ""
+    np.testing.assert_array_equal([[float(c or "nan") for c in row[2:]] for row in rows], numbers)
+
+
+@pytest.mark.slow
+def test_a_large_default_grid_is_rough_only_where_it_is_not_chosen(project):
+    X, y = blobs(size=350, spread=3)
+    noise = np.random.default_rng(0).normal(size=(len(X), 15))
+    np.savez(project.folder / "blobs.npz", X=np.hstack([X, noise]), y=y)
+    methods = {"default": {"method": "lltsa"}, "given": {"method": "lltsa", "ridge": 0}}
+    split = {"train_fraction": 0.8, "repeats": 1}
+    project.configure(one_experiment("blobs.npz", methods, split=split))
+    project.run("--until", "summarize")
+    with h5py.File(next(project.folder.glob("results/cache/summarize/*.h5"))) as file:
+        default, given = (file[f"{entry}/splits/0/grid"][()] for entry in (0, 1))
+        chosen, candidates = file["0/splits/0/chosen"][()], json.loads(file["0/search"][()])
+    sizes = np.array([each["settings"]["pca"] for each in candidates["candidates"]])
+    np.testing.assert_array_equal(default[sizes == sizes[chosen]], given[sizes == sizes[chosen]])
+    assert 0 < np.nanmax(np.abs(default - given)) < 0.1
 
 
 def test_a_configfile_replaces_the_default_one(project):

@@ -1,8 +1,10 @@
 """Finding samples that are copies of one another, without comparing all pairs."""
 
 import hashlib
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import groupby, islice
 from typing import Any
 
 import numpy as np
@@ -14,6 +16,7 @@ from tangentlab.data.kinds.images import in_grey
 from tangentlab.evaluation.units import joined, units_of
 from tangentlab.numerics import Array, Ints
 from tangentlab.numerics.neighbours import nearest_others
+from tangentlab.numerics.parallel import BLOCK_VALUES
 
 BY_CHANCE = 0.1  # a row that the columns would give this often by themselves is no copy
 SMALLEST_SIDE = 16  # below this, different images can be as alike as copies are
@@ -64,8 +67,9 @@ def _resaved(samples: list[Sample], labels: Ints) -> Ints:
     rows = np.flatnonzero([min(image.shape[:2]) >= SMALLEST_SIDE // 2 for image in images])
     if len(rows) < 2 or max(min(image.shape[:2]) for image in images) < SMALLEST_SIDE:
         return np.arange(len(images))
-    small = np.array([_reduced(images[row], 8) for row in rows])
-    contrasts = np.array([images[row].std() for row in rows])
+    small, contrasts = map(
+        np.concatenate, zip(*_summaries(images[row] for row in rows), strict=True)
+    )
     # In nine dimensions a tree finds the neighbours.
     keys = (_bumps(8, 3) @ small @ _bumps(8, 3).T).reshape(len(rows), -1)
     found = nearest_others(keys, min(SUSPECTS, len(rows) - 1))
@@ -81,6 +85,14 @@ def _resaved(samples: list[Sample], labels: Ints) -> Ints:
     sizes = np.bincount(firsts)[firsts]
     still = (sizes > 3) & (sizes > 2 / 3 * np.bincount(labels + 1)[labels[firsts] + 1])
     return np.where(still, np.arange(len(images)), firsts)
+
+
+def _summaries(images: Iterable[Sample]) -> Iterator[tuple[Array, Array]]:
+    """Their reductions to 8 × 8 and their contrasts, for a stack of one size at a time."""
+    for shape, run in groupby(images, np.shape):
+        while some := list(islice(run, 1 + BLOCK_VALUES // math.prod(shape))):
+            stack = np.array(some, dtype=float)
+            yield _reduced(stack, 8), stack.std(axis=(1, 2))
 
 
 def _is_same(first: Sample, second: Sample) -> bool:
@@ -110,7 +122,7 @@ def _size(differences: Array) -> Array:
 
 def _reduced(image: Sample, side: int) -> Array:
     """The same square for any size and format of a picture."""
-    return _bumps(image.shape[0], side) @ image @ _bumps(image.shape[1], side).T
+    return _bumps(image.shape[-2], side) @ image @ _bumps(image.shape[-1], side).T
 
 
 @lru_cache(256)

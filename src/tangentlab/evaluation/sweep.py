@@ -28,7 +28,7 @@ class Sweep:
     """scores: (n_candidates, n_held): 1 for a hit and 0 for a miss or, without labels, the
     embedding's trustworthiness. A candidate that failed has NaN, and its reason in `failures`.
 
-    kept: the fit of the candidate `keep`, which is not scored.
+    kept: the fit of the candidate `keep`, which is never rough, and is not scored.
     """
 
     @serial_blas
@@ -64,6 +64,7 @@ class Sweep:
             numbers, lambda c: (c.method, c.settings.get("pca", 0), c.settings.get("search"))
         ):
             training.upcoming = _values([candidates[number] for number in of_pca]) | {"pca": sizes}
+            training.rough = fold.rough and self._keep not in of_pca
             with self._attempt(of_pca):
                 axes, reduced = pca_step(training, candidates[of_pca[0]].settings)
                 self._try_method(

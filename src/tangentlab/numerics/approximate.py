@@ -34,11 +34,8 @@ def approximate_others(points: Array, k: int) -> Ints:
     try:
         serial()
         index: Any = faiss.index_factory(points.shape[1], f"IVF{n_cells}_HNSW32,Flat")
-        index.cp.niter, index.cp.min_points_per_centroid, index.cp.max_points_per_centroid = (
-            4,
-            1,
-            16,
-        )
+        index.cp.niter = 4
+        index.cp.min_points_per_centroid, index.cp.max_points_per_centroid = 1, 16
         index.train(single)
         index.add(single)
         index.nprobe = n_searched

@@ -14,7 +14,7 @@ from tangentlab.planning.jobs import Job
 from tangentlab.planning.receipts import Receipt
 
 LARGE_MB = 10  # of data files; smaller data gains more from many jobs than from many threads
-MANY = 1500  # samples
+MANY = 4000  # samples
 THREADS = 4
 PYTHON_MB = 200  # the interpreter and the libraries of a stage
 DRAWING_MB = 200

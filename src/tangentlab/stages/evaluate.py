@@ -2,7 +2,7 @@
 
 import json
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,8 @@ from tangentlab.numerics import Array
 from tangentlab.progress import tracked
 from tangentlab.stages.job import RunningJob
 from tangentlab.stages.stored.folds import StoredFolds
+
+ROUGH_GRID = 1000  # training samples, past which a default grid is fitted as in the inner folds
 
 
 def run(
@@ -45,7 +47,9 @@ def _outcome(
     fold, split, validation = folds[name][0], folds.splits[name], folds.validation(name)
     grid, swept = np.full((len(candidates), 2), np.nan), None
     if (has_grid := not METHODS[entry.method].chooses) and candidates[1:]:
-        grid, swept = grid_scores(fold, split.test, candidates, validation.order[0])
+        is_rough = len(fold.train) > ROUGH_GRID and not (entry.grid or split.thorough)
+        swept_fold = replace(fold, rough=is_rough)
+        grid, swept = grid_scores(swept_fold, split.test, candidates, validation.order[0])
     if swept and not rate:
         number, recogniser = validation.order[0], swept
     else:

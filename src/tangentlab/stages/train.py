@@ -6,7 +6,7 @@ import numpy as np
 
 from tangentlab.config.experiment import Entry
 from tangentlab.config.split import FINAL
-from tangentlab.csv_output import write_csv
+from tangentlab.csv_output import write_numbers
 from tangentlab.evaluation.candidates import Search
 from tangentlab.evaluation.few_labels import choose
 from tangentlab.evaluation.memory import check_memory
@@ -60,5 +60,5 @@ def run(
             embedding = model.recogniser.transform(folds.features.rows(kept.chosen.recipe))
             file["plane"], file["dominant"] = embedding[:, :2], dominant_samples(embedding)
             header = ["sample", "label", *(f"y{n + 1}" for n in range(embedding.shape[1]))]
-            named = zip(index.ids, index.labels or [""] * len(index), embedding, strict=True)
-            write_csv(table, header, ([name, label, *row.tolist()] for name, label, row in named))
+            names = zip(index.ids, index.labels or [""] * len(index), strict=True)
+            write_numbers(table, header, names, embedding)
