@@ -117,19 +117,22 @@ def alignment_scatters(samples: Array, members: Ints, dimensions: tuple[int, ...
     averaging = np.full((1, members.shape[1]), 1 / members.shape[1])
 
     def block(rows: slice) -> Array:
+        """The scatter of the axes between each two edges."""
         patches = samples.take(members[rows], axis=0)
         patches -= averaging @ patches
         squares, axes = minor_axes(patches, edges[-1])
         tied = _tied(squares, edges[1:])
         axes[tied] = 0
         bands = (axes[:, low:high].reshape(-1, samples.shape[1]) for low, high in pairwise(edges))
-        scatters = np.cumsum([band.T @ band for band in bands], axis=0)
-        return scatters + _shared_evenly(patches[tied], edges[1:]) if tied.any() else scatters
+        scatters = np.stack([band.T @ band for band in bands])
+        if tied.any():
+            scatters += np.diff(_shared_evenly(patches[tied], edges[1:]), axis=0, prepend=0)
+        return scatters
 
     row_values = members.shape[1] * max(samples.shape[1], 20)
     # A block's rows should outnumber the features, or adding up its result is most of the work.
     least = max(16, 2 * samples.shape[1] * len(dimensions) // members.shape[1])
-    return sum_blocks(block, len(members), row_values, least)[::-1]
+    return np.cumsum(sum_blocks(block, len(members), row_values, least), axis=0)[::-1]
 
 
 def minor_axes(patches: Array, count: int) -> tuple[Array, Array]:
