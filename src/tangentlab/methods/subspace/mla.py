@@ -9,6 +9,7 @@ from tangentlab.methods.graph.npe import affine_weights
 from tangentlab.methods.subspace import kpca
 from tangentlab.numerics import Array, kernels, stack_blocks
 from tangentlab.numerics.kernels import Centres, Radial
+from tangentlab.numerics.neighbours import smallest, without_self
 from tangentlab.numerics.spectral import lowest_eigenvectors, pieces_of
 
 
@@ -51,7 +52,10 @@ def _map(training: Training, n_neighbors: int, size: int, gamma: float, ridge: f
 
 def _locally_linear(training: Training, n_neighbors: int, n_components: int) -> Array:
     """LLE's coordinates, as orthonormal columns of mean zero."""
-    samples, others = training.samples, training.neighbours(n_neighbors)
+    samples, squares = training.samples, training.of_samples(Centres).among_themselves
+    others = without_self(
+        stack_blocks(lambda rows: smallest(squares[rows].copy(), n_neighbors + 1), *squares.shape)
+    )
     weights = stack_blocks(
         lambda rows: affine_weights(samples[others[rows]] - samples[rows, None]),
         len(samples),
