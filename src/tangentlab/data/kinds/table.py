@@ -1,6 +1,5 @@
 """Samples that are rows of features."""
 
-import hashlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -92,6 +91,7 @@ def category_codes(cells: list[str]) -> Array:
 
     A position in a list of all categories would tell a fold which ones the test samples have.
     """
+    import hashlib
 
     def code(cell: str) -> float:
         with suppress(ValueError):

@@ -9,7 +9,6 @@ from tangentlab.data.formats import format_of
 from tangentlab.data.kinds import Kind
 from tangentlab.data.kinds.signals import Signals
 from tangentlab.data.kinds.table import Table
-from tangentlab.data.read.features import with_gaps_noted
 from tangentlab.errors import InputError, first_few, located
 
 
@@ -50,6 +49,8 @@ def _with_unlabelled_noted(dataset: Dataset) -> Dataset:
 
 
 def for_training(dataset: Dataset, source: Source) -> Dataset:
+    from tangentlab.data.read.features import with_gaps_noted
+
     if isinstance(dataset.kind, Table):
         dataset = with_gaps_noted(dataset)
     require_finite(dataset)
