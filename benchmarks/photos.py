@@ -28,6 +28,7 @@ SETS: dict[str, tuple[str, Callable[[Path], str], int, int]] = {
     "LFW": ("lfw", lambda file: file.parent.name, 25, 15),
     "NEU defects": ("NEU-DET/IMAGES", lambda file: file.stem.rpartition("_")[0], 6, 30),
     "17 Flowers": ("datas/17flowers", lambda file: file.parent.name, 17, 15),
+    "17 Flowers, all": ("datas/17flowers", lambda file: file.parent.name, 17, 80),
 }
 METHODS = ("auto", "lltsa", "ndane")
 TIMED, BATCH = 32, 16
