@@ -6,10 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from types import SimpleNamespace
-from typing import TextIO
+from typing import Any, TextIO
 
 from tangentlab.files import atomic
-from tangentlab.numerics import Array
 
 FORMULA = re.compile(r"(?![+-]\d*\.?\d+$)[=+\-@\t\r]")
 
@@ -38,9 +37,9 @@ def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]
 
 
 def write_numbers(
-    path: Path, header: Sequence[str], names: Iterable[Sequence[str]], numbers: Array
+    path: Path, header: Sequence[str], names: Iterable[Sequence[str]], numbers: Any
 ) -> None:
-    """Each row of names, and then of numbers, which Python itself spells five times as slowly."""
+    """Each row of names, and then of the matrix `numbers`, which `csv` is far slower to spell."""
     from pydantic_core import to_json
 
     starts = list[str]()
