@@ -59,7 +59,10 @@ class L1Centres(Centres):
         return places, 2 * float(below * (size - below) @ gaps.sum(axis=1)) / size**2
 
     def distances(self, samples: Array) -> Array:
-        (places, unit), samples = self._places, self._placed(samples)
+        return self._from_placed(self._placed(samples))
+
+    def _from_placed(self, samples: Array) -> Array:
+        places, unit = self._places
         if len(samples) * places.size <= FEW_DIFFERENCES:
             return np.abs(samples[:, None] - places).sum(axis=2) / unit
         from scipy.spatial.distance import cdist
@@ -68,8 +71,8 @@ class L1Centres(Centres):
 
     @cached_property
     def among_themselves(self) -> Array:
-        size = len(self.points)
-        return stack_blocks(lambda rows: self.distances(self.points[rows]), size, size, GEMM_ROWS)
+        places, size = self._places[0], len(self.points)
+        return stack_blocks(lambda rows: self._from_placed(places[rows]), size, size, GEMM_ROWS)
 
 
 class RankedCentres(L1Centres):

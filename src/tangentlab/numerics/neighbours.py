@@ -49,7 +49,7 @@ class Search:
         self._points, self._k, self._size = points, k, len(points) // n_pools
         pays = n_pools == 1 and len(points) >= SCREENED * (k + SPARE)
         self._screen, self.rows = Screen(points) if pays else None, GEMM_ROWS * (1 + pays)
-        if not pays:
+        if not pays:  # now, while it can use all cores
             self._exact = Points(points)
 
     @cached_property

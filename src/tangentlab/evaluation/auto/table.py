@@ -29,10 +29,8 @@ def contenders(recipe: Recipe, shape: Shape) -> Contenders:
     for grid in next((grids for most, grids in KERNELS.items() if shape.n_samples <= most), []):
         if is_unequal:
             # A sharp kernel meets each sample whatever its weight, so there weights do little.
-            yield (
-                "kernel_ridge",
-                grid | {"equal_priors" if "kernel" in grid else "balanced": [True]},
-            )
+            evening = "equal_priors" if "kernel" in grid else "balanced"
+            yield "kernel_ridge", grid | {evening: [True]}
         elif grid is not SMOOTH:
             yield "kernel_ridge", grid
     if shape.rank <= SCATTER_SIDE:

@@ -10,11 +10,7 @@ from tangentlab.data.kinds.spectra import SHORTEST_AXIS, Spectra, positions_in
 from tangentlab.data.kinds.table import Table
 from tangentlab.data.read.names import KNOWN, plain
 from tangentlab.data.read.tables import folders
-from tangentlab.data.read.tables.roles import (
-    is_bookkeeping,
-    named_roles,
-    naming,
-)
+from tangentlab.data.read.tables.roles import is_bookkeeping, named_roles, naming
 from tangentlab.data.read.tables.samples import (
     feature_values,
     open_sheet,

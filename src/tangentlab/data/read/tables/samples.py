@@ -19,12 +19,7 @@ from tangentlab.data.read.selection import selected
 from tangentlab.data.read.tables import folders
 from tangentlab.data.read.tables.column import Column
 from tangentlab.data.read.tables.header import LONG_AXIS, is_ordered
-from tangentlab.data.read.tables.roles import (
-    MOST_CLASSES,
-    Assignment,
-    assign,
-    likely_labels,
-)
+from tangentlab.data.read.tables.roles import MOST_CLASSES, Assignment, assign, likely_labels
 from tangentlab.data.read.tables.sheet import TRANSPOSED, Sheet, parsed
 from tangentlab.errors import InputError, first_few
 from tangentlab.numerics import Array
