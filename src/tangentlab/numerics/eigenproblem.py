@@ -5,12 +5,16 @@ import numpy as np
 from tangentlab.numerics.arrays import Array, unit_rows
 from tangentlab.numerics.learned import Linear
 from tangentlab.numerics.principal import fix_signs
+from tangentlab.numerics.symmetric import lowest
 
 
 def whitener(constraint: Array) -> Array:
     """W with W · constraint · Wᵀ = I."""
     scale = np.sqrt(np.diag(constraint))
-    return np.linalg.inv(np.linalg.cholesky(constraint / np.outer(scale, scale))) / scale
+    correlations, identity = constraint / np.outer(scale, scale), np.eye(len(scale))
+    if np.linalg.norm(rest := correlations - identity) < 1e-8:  # as in PCA coordinates
+        return (identity - rest / 2) / scale  # the inverse root, but for the square of that
+    return np.linalg.inv(np.linalg.cholesky(correlations)) / scale
 
 
 def orthogonal_directions(objective: Array, whiten: Array, count: int) -> Linear:
@@ -34,12 +38,12 @@ def orthogonal_directions(objective: Array, whiten: Array, count: int) -> Linear
 def directions(objective: Array, whiten: Array, count: int, orthogonal: bool) -> Linear:
     """Solve objective · a = λ · constraint · a, given the constraint's whitener.
 
-    Every solution is a row, with aᵀ · constraint · a = 1 and the smallest λ first.
+    Each of the first `count` is a row, with aᵀ · constraint · a = 1 and the smallest λ first.
     """
     if orthogonal:
         return orthogonal_directions(objective, whiten, min(count, len(objective)))
-    eigenvalues, vectors = np.linalg.eigh(whiten @ objective @ whiten.T)
-    return Linear(np.zeros(len(objective)), fix_signs(vectors.T @ whiten), eigenvalues).head(count)
+    eigenvalues, vectors = lowest(whiten @ objective @ whiten.T, count)
+    return Linear(np.zeros(len(objective)), fix_signs(vectors.T @ whiten), eigenvalues)
 
 
 def unit_directions(found: Linear) -> Linear:

@@ -84,7 +84,10 @@ def nearest(points: Array, queries: Array, k: int) -> Ints:
         return _nearest_by_tree(points, queries, k)
     search = Search(points, k)
     return stack_blocks(
-        lambda rows: search.nearest(queries[rows]), len(queries), len(points), search.rows
+        lambda rows: search.nearest(queries[rows]),
+        len(queries),
+        len(points) + 2 * points.shape[1],
+        search.rows,
     )
 
 

@@ -1,4 +1,4 @@
-"""Symmetric matrices: their largest eigenvalues, and systems that are positive definite.
+"""Symmetric matrices: their extreme eigenvalues, and systems that are positive definite.
 
 Small ones are left to NumPy. SciPy can skip half of the work, but takes a while to import.
 """
@@ -9,6 +9,7 @@ from tangentlab.numerics.arrays import Array
 from tangentlab.numerics.parallel import serial_scipy
 
 SMALL = 500
+FEW_OF = 150  # from this size it already repays skipping all but a sixteenth of the eigenvectors
 
 
 class Eigensystem:
@@ -42,6 +43,17 @@ class Eigensystem:
             reflectors, work = self._reflectors[1:, :-1], 64 * (count + 65)
             found[1:] = lapack.dormqr("L", "N", reflectors, self._factors, found[1:], work)[0]
         return found.T[::-1].copy()
+
+
+def lowest(matrix: Array, count: int) -> tuple[Array, Array]:
+    """The least eigenvalues, ascending, and their eigenvectors as columns."""
+    if len(matrix) < max(FEW_OF, 16 * count):
+        values, vectors = np.linalg.eigh(matrix)
+        return values[:count], vectors[:, :count]
+    from scipy.linalg import eigh
+
+    with serial_scipy():
+        return eigh(matrix, subset_by_index=(0, count - 1), check_finite=False)
 
 
 def solve_positive(matrix: Array, sides: Array) -> Array:

@@ -1,12 +1,14 @@
 """Local tangent space alignment (Zhang and Zha 2004), with interpolation for new samples."""
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
 from tangentlab.fitting import METRICS, Grid, Shape, Training, check_rank, graph_grid
-from tangentlab.methods.alignment import lltsa
+from tangentlab.methods.alignment import lltsa, squaring
+from tangentlab.methods.alignment.patches import centred_patches, patch_members
 from tangentlab.numerics import (
     Array,
     Embedding,
@@ -16,6 +18,7 @@ from tangentlab.numerics import (
     squared_lengths,
     stack_blocks,
 )
+from tangentlab.numerics.assembly import Assembly
 from tangentlab.numerics.neighbours import nearest
 
 FLAT = 1e-13  # below this share of a patch's largest variance, a direction is only rounding
@@ -29,7 +32,7 @@ def grid(shape: Shape, given: Grid) -> Grid:
 
 
 def memory(shape: Shape, n_neighbors: int, n_components: int, **_: Any) -> float:
-    tangents = 8.0 * shape.n_samples * n_neighbors * n_components
+    tangents = 8.0 * shape.n_samples * n_neighbors * max(n_components, squaring.SIZES[-1])
     return tangents + spectral.memory(shape.n_samples, shape.n_features, n_neighbors, n_components)
 
 
@@ -51,6 +54,12 @@ def tangent_vectors(patches: Array, count: int, rounding: float) -> Array:
     return np.ascontiguousarray(rows * real[:, :, None])
 
 
+def _blocks_of(tangents: Array, which: Ints | slice = slice(None)) -> Array:
+    """W Wᵀ of the LLTSA paper's eq. 11, which is H − V Vᵀ."""
+    k, some = tangents.shape[2], tangents[which]
+    return np.eye(k) - 1 / k - some.mT @ some
+
+
 class Patches(Learned):
     """Each sample's patch. Tangent spaces, `depth` deep, are too large to store with a model.
 
@@ -67,11 +76,7 @@ class Patches(Learned):
         return self.members.shape[1] * self.samples.shape[1]
 
     def centred(self, which: Ints | slice) -> tuple[Array, Array]:
-        """Some patches less their means, (n, k, n_features), and those means."""
-        patches = self.samples[self.members[which]]
-        means = patches.mean(axis=1)
-        patches -= means[:, None]
-        return patches, means
+        return centred_patches(self.samples, self.members[which])
 
     @cached_property
     def tangents(self) -> Array:
@@ -135,22 +140,31 @@ def fit(training: Training, n_neighbors: int, n_components: int, include_self: b
     """The lowest eigenvectors of the alignment matrix B, on samples in PCA coordinates."""
     check_rank(training, n_components)
     most = min(n_neighbors - 2, training.samples.shape[1])
-    depth = max(d for d in training.wanted("n_components", n_components) if d <= most)
-    patches = training.shared(_patches, n_neighbors, include_self, depth)
-    tangents = patches.tangents[:, :n_components]
-    centring = np.eye(n_neighbors) - 1 / n_neighbors
+    wanted = [d for d in training.wanted("n_components", n_components) if d <= most]
+    patches = training.shared(_patches, n_neighbors, include_self, wanted[-1])
+    blocks: Callable[[Ints], Array]
+    if len(wanted) == 1 and squaring.suits(n_neighbors, training.samples.shape[1]):
+        blocks = _blocks_by_squaring(patches).__getitem__
+    else:
+        blocks = partial(_blocks_of, patches.tangents[:, :n_components])
+    matrix = Assembly(training.samples, patches.members, blocks)
+    return Charts(patches, spectral.lowest_eigenvectors(matrix, patches.pieces, n_components))
 
-    def blocks(rows: slice) -> Array:
-        """W Wᵀ of the LLTSA paper's eq. 11, which is H − V Vᵀ."""
-        return centring - tangents[rows].mT @ tangents[rows]
 
-    coordinates = spectral.lowest_eigenvectors(
-        patches.members, blocks, patches.pieces, n_components
-    )
-    return Charts(patches, coordinates)
+def _blocks_by_squaring(patches: Patches) -> Array:
+    k, d, rounding = patches.members.shape[1], patches.depth, patches.rounding
+
+    def work(rows: slice) -> Array:
+        centred, _ = patches.centred(rows)
+        blocks, found = squaring.alignment_blocks(centred @ centred.mT, d, k * rounding)
+        blocks[~found] = _blocks_of(tangent_vectors(centred[~found], d, rounding))
+        return blocks
+
+    # Squaring takes hundreds of calls, so its blocks are larger than the cache would like.
+    return stack_blocks(work, len(patches.members), max(3 * k * k, patches.values_each // 4))
 
 
 def _patches(training: Training, n_neighbors: int, include_self: bool, depth: int) -> Patches:
-    members = lltsa.patch_members(training, n_neighbors, include_self)
+    members = patch_members(training, n_neighbors, include_self)
     rounding = SAME * float(training.samples.var(axis=0).sum())
     return Patches(training.samples, members, depth, rounding)

@@ -10,7 +10,7 @@ import numpy as np
 
 from tangentlab.errors import InputError
 from tangentlab.fitting import Grid, Shape, Training
-from tangentlab.methods.alignment.lltsa import alignment_scatters
+from tangentlab.methods.alignment.scatters import alignment_scatters
 from tangentlab.methods.discriminant import fisher
 from tangentlab.methods.graph.edges import within_classes
 from tangentlab.numerics import Array, Linear

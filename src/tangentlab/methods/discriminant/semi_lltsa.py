@@ -21,7 +21,7 @@ from tangentlab.fitting import (
 )
 from tangentlab.fitting.grids import LARGEST_DEFAULT_PCA
 from tangentlab.fitting.recogniser import margins
-from tangentlab.methods.alignment.lltsa import alignment_scatters
+from tangentlab.methods.alignment.scatters import alignment_scatters
 from tangentlab.methods.discriminant import fisher
 from tangentlab.numerics import Array, Ints, gram, members_of
 

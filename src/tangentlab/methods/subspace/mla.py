@@ -7,7 +7,8 @@ import numpy as np
 from tangentlab.fitting import METRICS, Grid, Shape, Training, check_at_most, within
 from tangentlab.methods.graph.npe import affine_weights
 from tangentlab.methods.subspace import kpca
-from tangentlab.numerics import Array, kernels, stack_blocks
+from tangentlab.numerics import Array, Ints, kernels, stack_blocks
+from tangentlab.numerics.assembly import Assembly
 from tangentlab.numerics.kernels import Centres, Radial
 from tangentlab.numerics.neighbours import smallest, without_self
 from tangentlab.numerics.spectral import lowest_eigenvectors, pieces_of
@@ -64,7 +65,7 @@ def _locally_linear(training: Training, n_neighbors: int, n_components: int) -> 
     members = np.column_stack([np.arange(len(samples)), others])
     errors = np.column_stack([np.ones(len(samples)), -weights])  # the rows of I − W
 
-    def blocks(rows: slice) -> Array:
-        return errors[rows, :, None] * errors[rows, None, :]
+    def blocks(which: Ints) -> Array:
+        return errors[which, :, None] * errors[which, None, :]
 
-    return lowest_eigenvectors(members, blocks, pieces_of(members), n_components)
+    return lowest_eigenvectors(Assembly(samples, members, blocks), pieces_of(members), n_components)
