@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
 
 from tangentlab.errors import InputError
 from tangentlab.numerics import Array, Ints, Linear
-from tangentlab.numerics.neighbours import nearest_others
+from tangentlab.numerics.distances import Points
+from tangentlab.numerics.neighbours import TREE_FEATURES, nearest_others, nearest_others_by
 from tangentlab.numerics.principal import (
     Eigenpairs,
     eigenpairs,
@@ -17,6 +19,8 @@ from tangentlab.numerics.principal import (
 )
 
 T = TypeVar("T")
+
+FEW = 1300  # samples, up to which a matrix over all pairs of them repays itself
 
 
 @dataclass(frozen=True)
@@ -129,6 +133,11 @@ class Training:
     def graph_name(self) -> str:
         return f"{self.samples.shape[1]}-{self.search}"
 
+    @cached_property
+    def squares(self) -> Array:
+        """The squared distances between the samples, which should be `FEW`."""
+        return Points(self.samples).among_themselves()
+
     def neighbours(self, k: int) -> Ints:
         """Each sample's k nearest others, nearest first: (n_samples, k)."""
         others = len(self.samples) - 1
@@ -138,12 +147,17 @@ class Training:
                 f"Use at most {others}."
             )
         if self.graph is None or self.graph.shape[1] < k:
-            largest = min(self.wanted("n_neighbors", k)[-1], others)
+            self.graph = self._searched(min(self.wanted("n_neighbors", k)[-1], others))
+        return self.graph[:, :k]
+
+    def _searched(self, k: int) -> Ints:
+        if self.search != "exact":
             from tangentlab.numerics.approximate import approximate_others
 
-            search = nearest_others if self.search == "exact" else approximate_others
-            self.graph = search(self.samples, largest)
-        return self.graph[:, :k]
+            return approximate_others(self.samples, k)
+        if len(self.samples) <= FEW and self.samples.shape[1] > TREE_FEATURES:
+            return nearest_others_by(self.squares, k)
+        return nearest_others(self.samples, k)
 
 
 def _reduced(training: Training, pca: float | None) -> tuple[Linear, Array]:

@@ -48,7 +48,7 @@ class Columns:
 
 @dataclass(frozen=True)
 class Assembly:
-    """samples: which only guide the halving. members: (n_samples, k), the rows of each block.
+    """samples: which only guide the halving. members: (n_patches, k), the rows of each block.
     blocks: of the given patches, (n, k, k), each positive semi-definite.
     """
 
@@ -57,8 +57,8 @@ class Assembly:
     blocks: Callable[[Ints], Array]
 
     def dense(self) -> Array:
-        everything = np.arange(len(self.members))
-        return self._sum(everything, everything, len(everything))
+        n_samples = len(self.samples)
+        return self._sum(np.arange(len(self.members)), np.arange(n_samples), n_samples)
 
     def solver(self, shift: float) -> Callable[[Array], Array]:
         """Multiplies by (matrix + shift · I)⁻¹. A sample in no patch keeps its entry."""
@@ -82,7 +82,7 @@ class Assembly:
     @cached_property
     def memberships(self) -> Ints:
         """In how many patches each sample is."""
-        return np.bincount(self.members.ravel(), minlength=len(self.members))
+        return np.bincount(self.members.ravel(), minlength=len(self.samples))
 
     def _part(self, patches: Ints) -> Part:
         samples, counts = np.unique(self.members[patches], return_counts=True)
@@ -107,14 +107,14 @@ class Assembly:
             at = place[self.members[patches[rows]]]
             return (at[:, :, None] * size + at[:, None]).ravel(), self.blocks(patches[rows]).ravel()
 
-        for at, values in in_blocks(entries, len(patches), self.members.shape[1] ** 2):
+        for at, values in in_blocks(entries, len(patches), 2 * self.members.shape[1] ** 2):
             np.add.at(matrix, at, values)
         return matrix.reshape(size, size)
 
     def _front(self, part: Part, shift: float) -> tuple[list[Columns], Array]:
         """The halves' columns of the factor, and the block that is left on the part's samples."""
         rows = np.concatenate([part.own, part.shared])
-        place = np.empty(len(self.members), dtype=np.intp)
+        place = np.empty(len(self.samples), dtype=np.intp)
         place[rows] = np.arange(len(rows))
         if not part.halves:
             return [], self._sum(part.patches, place, len(rows))

@@ -45,7 +45,7 @@ class Linear(Embedding):
         return stack_blocks(
             lambda rows: (samples[rows] - self.mean) @ self.components.T,
             len(samples),
-            samples.shape[1],
+            2 * (samples.shape[1] + len(self.components)),
             min_rows=128,
         )
 

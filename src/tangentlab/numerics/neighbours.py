@@ -96,6 +96,14 @@ def nearest_others(points: Array, k: int) -> Ints:
     return without_self(nearest(points, points, k + 1))
 
 
+def nearest_others_by(squares: Array, k: int) -> Ints:
+    """The same from the squared distances between all points."""
+    found = stack_blocks(
+        lambda rows: smallest(squares[rows].copy(), k + 1), len(squares), 2 * len(squares)
+    )
+    return without_self(found)
+
+
 def without_self(found: Ints) -> Ints:
     """Take point i out of row i. Where its duplicates have crowded it out, take the last."""
     if np.array_equal(found[:, 0], np.arange(len(found))):

@@ -9,6 +9,7 @@ from tangentlab.numerics.arrays import Array
 from tangentlab.numerics.parallel import serial_scipy
 
 SMALL = 500
+ROUNDING = 8 * np.finfo(float).eps
 FEW_OF = 150  # from this size it already repays skipping all but a sixteenth of the eigenvectors
 
 
@@ -17,6 +18,10 @@ class Eigensystem:
 
     def __init__(self, matrix: Array) -> None:
         self._vectors: Array | None = None
+        if _is_diagonal(matrix):  # as for samples that have been through PCA already
+            order = np.argsort(-matrix.diagonal(), kind="stable")
+            self.values, self._vectors = matrix.diagonal()[order], np.eye(len(matrix))[order]
+            return
         if len(matrix) <= SMALL:
             values, vectors = np.linalg.eigh(matrix)
             self.values, self._vectors = values[::-1], vectors.T[::-1]
@@ -43,6 +48,12 @@ class Eigensystem:
             reflectors, work = self._reflectors[1:, :-1], 64 * (count + 65)
             found[1:] = lapack.dormqr("L", "N", reflectors, self._factors, found[1:], work)[0]
         return found.T[::-1].copy()
+
+
+def _is_diagonal(matrix: Array) -> bool:
+    """To within what an eigensolver would get wrong."""
+    within = ROUNDING * matrix.diagonal().max()
+    return all(np.abs(np.tril(part, -1)).max() <= within for part in (matrix[:4, :4], matrix))
 
 
 def lowest(matrix: Array, count: int) -> tuple[Array, Array]:

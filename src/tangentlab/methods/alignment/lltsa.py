@@ -93,6 +93,6 @@ def _scatters(
     members = patch_members(training, n_neighbors, include_self)
     count = max(FEW_PATCHES // 4, len(members) * OVERLAP // n_neighbors)
     if not training.rough or len(members) <= max(count, FEW_PATCHES):
-        return alignment_scatters(training.samples, members, dimensions)
+        return alignment_scatters(training, members, dimensions)
     some = np.random.default_rng(0).choice(members, count, replace=False)
-    return alignment_scatters(training.samples, some, dimensions) * len(members) / count
+    return alignment_scatters(training, some, dimensions) * len(members) / count

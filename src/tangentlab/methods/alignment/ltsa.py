@@ -8,7 +8,7 @@ import numpy as np
 
 from tangentlab.fitting import METRICS, Grid, Shape, Training, check_rank, graph_grid
 from tangentlab.methods.alignment import lltsa, squaring
-from tangentlab.methods.alignment.patches import centred_patches, patch_members
+from tangentlab.methods.alignment.patches import centred_patches, grams_of, patch_members
 from tangentlab.numerics import (
     Array,
     Embedding,
@@ -32,7 +32,7 @@ def grid(shape: Shape, given: Grid) -> Grid:
 
 
 def memory(shape: Shape, n_neighbors: int, n_components: int, **_: Any) -> float:
-    tangents = 8.0 * shape.n_samples * n_neighbors * max(n_components, squaring.SIZES[-1])
+    tangents = 8.0 * shape.n_samples * n_neighbors * max(n_components, 2 * squaring.SIZES[-1])
     return tangents + spectral.memory(shape.n_samples, shape.n_features, n_neighbors, n_components)
 
 
@@ -43,7 +43,7 @@ def tangent_vectors(patches: Array, count: int, rounding: float) -> Array:
     in which the patch varies only by `rounding` gets zeros, as the pseudo-inverse of Θ has it.
     """
     wide = patches.shape[1] <= patches.shape[2]
-    squares, vectors = np.linalg.eigh(patches @ patches.mT if wide else patches.mT @ patches)
+    squares, vectors = np.linalg.eigh(grams_of(patches) if wide else patches.mT @ patches)
     squares, rows = squares[:, ::-1][:, :count], vectors.mT[:, ::-1][:, :count]
     if not wide:
         rows = np.ascontiguousarray(rows) @ patches.mT
@@ -154,14 +154,17 @@ def fit(training: Training, n_neighbors: int, n_components: int, include_self: b
 def _blocks_by_squaring(patches: Patches) -> Array:
     k, d, rounding = patches.members.shape[1], patches.depth, patches.rounding
 
-    def work(rows: slice) -> Array:
-        centred, _ = patches.centred(rows)
-        blocks, found = squaring.alignment_blocks(centred @ centred.mT, d, k * rounding)
-        blocks[~found] = _blocks_of(tangent_vectors(centred[~found], d, rounding))
+    def gram(rows: slice) -> Array:
+        return grams_of(patches.centred(rows)[0])
+
+    def square(rows: slice) -> Array:
+        blocks, found = squaring.alignment_blocks(grams[rows], d, k * rounding)
+        rest, _ = patches.centred(rows.start + np.flatnonzero(~found))
+        blocks[~found] = _blocks_of(tangent_vectors(rest, d, rounding))
         return blocks
 
-    # Squaring takes hundreds of calls, so its blocks are larger than the cache would like.
-    return stack_blocks(work, len(patches.members), max(3 * k * k, patches.values_each // 4))
+    grams = stack_blocks(gram, len(patches.members), 2 * patches.values_each)
+    return stack_blocks(square, len(grams), 2 * k * k)
 
 
 def _patches(training: Training, n_neighbors: int, include_self: bool, depth: int) -> Patches:

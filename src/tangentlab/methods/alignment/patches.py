@@ -5,6 +5,8 @@ import numpy as np
 from tangentlab.fitting import Training
 from tangentlab.numerics import Array, Ints
 
+SMALL = 32
+
 
 def patch_members(training: Training, n_neighbors: int, include_self: bool) -> Ints:
     """The samples of each patch: (n_samples, n_neighbors)."""
@@ -18,3 +20,8 @@ def centred_patches(samples: Array, members: Ints) -> tuple[Array, Array]:
     means = np.full((1, members.shape[1]), 1 / members.shape[1]) @ patches
     patches -= means
     return patches, means[:, 0]
+
+
+def grams_of(patches: Array) -> Array:
+    """(n_patches, k, k). A patch times itself would go to a routine that is slow on small ones."""
+    return patches @ (patches.copy() if patches.shape[1] <= SMALL else patches).mT

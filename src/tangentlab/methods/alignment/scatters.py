@@ -5,48 +5,50 @@ from typing import Any
 
 import numpy as np
 
+from tangentlab.fitting.training import FEW, Training
 from tangentlab.methods.alignment import squaring
-from tangentlab.methods.alignment.patches import centred_patches
-from tangentlab.numerics import Array, Ints, gram, in_blocks, sum_blocks
+from tangentlab.methods.alignment.patches import centred_patches, grams_of
+from tangentlab.numerics import Array, Ints, gram, squared_lengths, sum_blocks
+from tangentlab.numerics.assembly import Assembly
 from tangentlab.numerics.distances import CANCELLED
 
 TIED = 1e-8
-FEW_SAMPLES = 1000  # up to here, a matrix over all pairs is less work than the patches one by one
 
 
-def alignment_scatters(samples: Array, members: Ints, dimensions: tuple[int, ...]) -> Array:
+def alignment_scatters(training: Training, members: Ints, dimensions: tuple[int, ...]) -> Array:
     """XᵀBX of the LLTSA paper's eq. 9, for each d.
 
-    members: (n_patches, k), rows of `samples`. dimensions: ascending.
+    members: (n_patches, k), rows of the samples. dimensions: ascending.
     Returns (len(dimensions), n_features, n_features).
     """
-    are_few = len(samples) ** 2 <= FEW_SAMPLES * len(members)
+    samples = training.samples
+    are_few = len(samples) ** 2 <= FEW * len(members)
     if are_few and len(dimensions) == 1 and squaring.suits(members.shape[1], samples.shape[1]):
-        scatter, rest = _through_matrix(samples, members, *dimensions)
+        scatter, rest = _through_matrix(training, members, *dimensions)
         return scatter + _by_patches(samples, rest, dimensions) if len(rest) else scatter[None]
     return _by_patches(samples, members, dimensions)
 
 
-def _through_matrix(samples: Array, members: Ints, d: int) -> tuple[Array, Ints]:
-    """XᵀBX as the paper writes it, with the inner products worked out once for all patches.
+def _through_matrix(training: Training, members: Ints, d: int) -> tuple[Array, Ints]:
+    """XᵀBX as the paper writes it, with the distances worked out once for all patches.
 
     Also the patches that it leaves out, as they are too flat for that, or have a tie.
     """
-    inner, (n_samples, k) = gram(samples.T), (len(samples), members.shape[1])
-    floors = CANCELLED * inner.diagonal()[members].max(axis=1)
+    samples, squares, n_samples = training.samples, training.squares, len(training.samples)
+    found = np.empty(len(members), bool)
+    floors = CANCELLED * squared_lengths(samples)[members].max(axis=1)
 
-    def block(rows: slice) -> tuple[Array, Ints]:
-        at = members[rows, :, None] * n_samples + members[rows, None]
-        blocks, found = squaring.alignment_blocks(inner.take(at), d, floors[rows])
-        summed: Any = np.bincount(at.ravel(), blocks.ravel(), inner.size)
-        return summed.reshape(inner.shape), members[rows][~found]
+    def blocks(which: Ints) -> Array:
+        grams = -0.5 * squares.take(members[which, :, None] * n_samples + members[which, None])
+        result, found[which] = squaring.alignment_blocks(grams, d, floors[which])
+        return result
 
-    parts, rest = zip(*in_blocks(block, len(members), 3 * k * k), strict=True)
+    matrix = Assembly(samples, members, blocks).dense()
 
     def product(rows: slice) -> Array:
-        return samples[rows].T @ (sum(part[rows] for part in parts) @ samples)
+        return samples[rows].T @ (matrix[rows] @ samples)
 
-    return sum_blocks(product, n_samples, 2 * n_samples), np.vstack(rest)
+    return sum_blocks(product, n_samples, 2 * n_samples, min_rows=300), members[~found]
 
 
 def _by_patches(samples: Array, members: Ints, dimensions: tuple[int, ...]) -> Array:
@@ -78,7 +80,7 @@ def minor_axes(patches: Array, count: int) -> tuple[Array, Array]:
     patches: (n_patches, k, n_features), each centred. The axes are (n_patches, count, n_features).
     """
     if patches.shape[1] <= patches.shape[2]:
-        squares, left = np.linalg.eigh(patches @ patches.mT)
+        squares, left = np.linalg.eigh(grams_of(patches))
         return squares, left[:, :, :count].mT @ patches
     squares, right = np.linalg.eigh(patches.mT @ patches)
     return squares, right[:, :, :count].mT * np.sqrt(np.maximum(squares[:, :count, None], 0))

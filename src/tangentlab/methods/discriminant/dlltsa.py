@@ -61,5 +61,5 @@ def _alignment(training: Training, n_neighbors: int, n_tangents: int) -> Array:
     for rows, found in within_classes(training, n_neighbors - 1):
         if found.shape[1] > n_tangents and size > n_tangents:
             members = np.column_stack([rows, found])
-            scatter += alignment_scatters(training.samples, members, (n_tangents,))[0]
+            scatter += alignment_scatters(training, members, (n_tangents,))[0]
     return scatter

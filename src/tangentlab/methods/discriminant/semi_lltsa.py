@@ -138,7 +138,7 @@ def _alignment(training: Training, n_neighbors: int) -> Array:
     patches = _of_one_class(training, np.column_stack([centres, others[centres]]))
     if not len(patches) or min(patches.shape[1] - 1, size) < 2:
         return np.zeros((size, size))
-    return _unit_trace(alignment_scatters(training.samples, patches, (1,))[0], training)
+    return _unit_trace(alignment_scatters(training, patches, (1,))[0], training)
 
 
 def _neighbours(training: Training, k: int) -> Ints:

@@ -10,7 +10,7 @@ from tangentlab.methods.subspace import kpca
 from tangentlab.numerics import Array, Ints, kernels, stack_blocks
 from tangentlab.numerics.assembly import Assembly
 from tangentlab.numerics.kernels import Centres, Radial
-from tangentlab.numerics.neighbours import smallest, without_self
+from tangentlab.numerics.neighbours import nearest_others_by
 from tangentlab.numerics.spectral import lowest_eigenvectors, pieces_of
 
 
@@ -54,9 +54,7 @@ def _map(training: Training, n_neighbors: int, size: int, gamma: float, ridge: f
 def _locally_linear(training: Training, n_neighbors: int, n_components: int) -> Array:
     """LLE's coordinates, as orthonormal columns of mean zero."""
     samples, squares = training.samples, training.of_samples(Centres).among_themselves
-    others = without_self(
-        stack_blocks(lambda rows: smallest(squares[rows].copy(), n_neighbors + 1), *squares.shape)
-    )
+    others = nearest_others_by(squares, n_neighbors)
     weights = stack_blocks(
         lambda rows: affine_weights(samples[others[rows]] - samples[rows, None]),
         len(samples),
