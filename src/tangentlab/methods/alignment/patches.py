@@ -5,7 +5,7 @@ import numpy as np
 from tangentlab.fitting import Training
 from tangentlab.numerics import Array, Ints
 
-SMALL = 32
+SMALL = 32  # samples in a patch
 
 
 def patch_members(training: Training, n_neighbors: int, include_self: bool) -> Ints:
