@@ -10,6 +10,7 @@ from tangentlab.numerics.distances import GEMM_ROWS, Points
 from tangentlab.numerics.learned import Embedding, Learned
 from tangentlab.numerics.parallel import serial_scipy, stack_blocks
 from tangentlab.numerics.principal import ALL_THE_SAME, EPSILON, fix_signs
+from tangentlab.numerics.ranks import Ranks
 from tangentlab.numerics.symmetric import solve_positive
 
 RESOLVED = 1e-10  # below this share of the largest, an eigenvalue of a kernel is only rounding
@@ -82,17 +83,12 @@ class RankedCentres(L1Centres):
     """
 
     @cached_property
-    def _ranks(self) -> list[tuple[Array, Array]]:
-        steps = np.sqrt(12) * self.points.std(axis=0) / len(self.points)
-        levels = (np.unique(column, return_counts=True) for column in self.points.T)
-        return [
-            (values, step * (np.cumsum(counts) - counts / 2))
-            for step, (values, counts) in zip(steps, levels, strict=True)
-        ]
+    def _ranks(self) -> tuple[Ranks, Array]:
+        return Ranks(self.points), np.sqrt(12) * self.points.std(axis=0) / len(self.points)
 
     def _placed(self, samples: Array) -> Array:
-        columns = zip(samples.T, self._ranks, strict=True)
-        return samples + np.column_stack([np.interp(column, *ranks) for column, ranks in columns])
+        ranks, steps = self._ranks
+        return samples + np.multiply(steps, ranks.of(samples), order="C")
 
 
 class Radial(Embedding):

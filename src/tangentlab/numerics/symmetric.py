@@ -10,7 +10,7 @@ from tangentlab.numerics.parallel import serial_scipy
 
 SMALL = 500
 ROUNDING = 8 * np.finfo(float).eps
-FEW_OF = 150  # from this size it already repays skipping all but a sixteenth of the eigenvectors
+FEW_OF = 150  # from this size it already repays skipping all but a twentieth of the eigenvectors
 
 
 class Eigensystem:
@@ -58,7 +58,7 @@ def _is_diagonal(matrix: Array) -> bool:
 
 def lowest(matrix: Array, count: int) -> tuple[Array, Array]:
     """The least eigenvalues, ascending, and their eigenvectors as columns."""
-    if len(matrix) < max(FEW_OF, 16 * count):
+    if len(matrix) < max(FEW_OF, 20 * count):
         values, vectors = np.linalg.eigh(matrix)
         return values[:count], vectors[:, :count]
     from scipy.linalg import eigh
