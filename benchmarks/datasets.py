@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 from scipy.io import loadmat
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import normalize
@@ -13,6 +14,7 @@ from tangentlab.evaluation.given_splits import read_split
 from tangentlab.numerics.arrays import Array, Ints
 
 DATA = Path(os.environ.get("TANGENTLAB_DATA", ROOT.parent / "shared/data")).absolute()
+LOCAL = Path(os.environ.get("TANGENTLAB_LOCAL_DATA", ROOT.parent / "local")).absolute()
 FILES = {"orl": DATA / "orl/ORL_32x32.mat", "yaleb": DATA / "yaleb/YaleB_32x32.mat"}
 
 Task = tuple[Array, Ints, Array, Ints]  # training samples and labels, then test ones
@@ -27,6 +29,12 @@ def faces(name: str) -> tuple[Array, Ints]:
 
 def reduced(name: str, size: int) -> Array:
     return PCA(size, svd_solver="full").fit_transform(faces(name)[0])
+
+
+def reduced_images(files: list[Path], size: int) -> Array:
+    """At 32 × 32, and without duplicates, on which tapkee crashes."""
+    rows = [np.ravel(Image.open(file).convert("L").resize((32, 32))) for file in files]
+    return PCA(size, svd_solver="full").fit_transform(np.unique(rows, axis=0))
 
 
 def split_folder(name: str, n_train: int) -> Path:

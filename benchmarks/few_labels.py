@@ -1,12 +1,10 @@
 """`auto` with one or two labels a class, beside the labels alone and `LabelSpreading`."""
 
-import os
 import sys
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -34,7 +32,7 @@ from tangentlab.planning.digests import Digests
 from tangentlab.planning.plan import Plan
 
 PAGE, HERE = "measurements/few-labels.md", FOLDER / "few-labels"
-NEU = Path(os.environ.get("TANGENTLAB_LOCAL_DATA", "."), "NEU-DET/IMAGES").absolute()
+NEU = datasets.LOCAL / "NEU-DET/IMAGES"
 # The data set, the labels a class, and the experiment's preprocessing.
 CASES: dict[str, tuple[dict[str, Any], int, dict[str, Any]]] = {
     "ORL": ({"path": str(datasets.FILES["orl"])}, 1, {}),

@@ -1,6 +1,5 @@
 """Ordinary photographs, with and without a pretrained network, beside logistic regression."""
 
-import os
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -13,6 +12,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from benchmarks.accuracy import percent, validated
+from benchmarks.datasets import LOCAL
 from benchmarks.harness import ROOT, duration, folds_read_by, publish
 from tangentlab.catalogue.steps import DEFAULT_NETWORK
 from tangentlab.config.parse import parse
@@ -34,11 +34,11 @@ METHODS = ("auto", "lltsa", "ndane")
 TIMED, BATCH = 32, 16
 
 
-def drawn(name: str, local: Path) -> Path:
+def drawn(name: str) -> Path:
     """A seeded subset, as a folder of links."""
     place, label, n_classes, size = SETS[name]
     files: dict[str, list[Path]] = {}
-    for file in sorted((local / place).rglob("*.jpg")):
+    for file in sorted((LOCAL / place).rglob("*.jpg")):
         files.setdefault(label(file), []).append(file)
     random, folder = np.random.default_rng(0), FOLDER / "data" / name
     large = [each for each in files if len(files[each]) >= size]
@@ -63,7 +63,7 @@ def logistic(config: dict, results: Path) -> float:
     )
 
 
-def accuracies(local: Path) -> Iterator[list[str]]:
+def accuracies() -> Iterator[list[str]]:
     for name, (_, _, n_classes, size) in SETS.items():
         crop, network = ({"crop": "face"}, "faces") if name == "LFW" else ({}, DEFAULT_NETWORK)
         methods = {each: {"preprocess": {"network": network}} for each in METHODS}
@@ -73,7 +73,7 @@ def accuracies(local: Path) -> Iterator[list[str]]:
             "split": {"train_per_class": 5, "repeats": 5},
             "methods": {"plain": {"method": "auto"}} | methods,
         }
-        source = {"path": str(drawn(name, local))}
+        source = {"path": str(drawn(name))}
         config = {"datasets": {"photos": source}, "experiments": {"photos": experiment}}
         rows = validated(FOLDER / name, config)["photos"].values()
         peer = logistic(config, FOLDER / name / "results")
@@ -85,7 +85,7 @@ def accuracies(local: Path) -> Iterator[list[str]]:
         ]
 
 
-def strangers(local: Path) -> Iterator[list[str]]:
+def strangers() -> Iterator[list[str]]:
     """At the rate that `init --faces` asks for."""
     experiment = {
         "dataset": "photos",
@@ -94,7 +94,7 @@ def strangers(local: Path) -> Iterator[list[str]]:
         "split": {"train_per_class": 10, "repeats": 5},
         "methods": {"baseline": {}, "ndane": {"n_neighbors": "auto", "degree": 1}, "pca": {}},
     }
-    source = {"path": str(drawn("LFW", local))}
+    source = {"path": str(drawn("LFW"))}
     config = {"datasets": {"photos": source}, "experiments": {"photos": experiment}}
     for name, row in validated(FOLDER / "strangers", config)["photos"].items():
         yield [
@@ -103,12 +103,12 @@ def strangers(local: Path) -> Iterator[list[str]]:
         ]
 
 
-def speed(local: Path) -> Iterator[list[str]]:
+def speed() -> Iterator[list[str]]:
     """Processor time for each image, from decoded images to features, with the network loaded."""
     import torch
     from transformers import AutoImageProcessor, AutoModel
 
-    dataset = read_dataset(Source(path=[str(drawn("17 Flowers", local))]))
+    dataset = read_dataset(Source(path=[str(drawn("17 Flowers"))]))
     samples = dataset.samples[:TIMED]
     (recipe,) = recipes(dataset.kind, {"network": [DEFAULT_NETWORK]})
     photos = [Image.fromarray(sample[..., 1:]) for sample in samples]
@@ -132,12 +132,12 @@ def speed(local: Path) -> Iterator[list[str]]:
 
 
 if __name__ == "__main__":
-    if not (named := os.environ.get("TANGENTLAB_LOCAL_DATA")):
+    if not LOCAL.is_dir():
         print(f"Photographs are skipped: docs/{PAGE} says what TANGENTLAB_LOCAL_DATA should hold.")
         sys.exit()
     header = ["", "`auto`, no network", "`auto`", "`lltsa`", "`ndane`", "logistic regression"]
-    publish(PAGE, "accuracy", header, accuracies(Path(named).absolute()))
+    publish(PAGE, "accuracy", header, accuracies())
     header = ["", "strangers accepted", "known people accepted and named"]
-    publish(PAGE, "strangers", header, strangers(Path(named).absolute()))
+    publish(PAGE, "strangers", header, strangers())
     header = ["`network`", f"transformers, in batches of {BATCH}", "ratio"]
-    publish(PAGE, "speed", header, speed(Path(named).absolute()))
+    publish(PAGE, "speed", header, speed())

@@ -5,7 +5,6 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from itertools import product
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -28,7 +27,7 @@ from tangentlab.prepare.recipe import Recipe
 from tangentlab.stages.stored.splits import StoredSplits
 
 PAGE = "measurements/signals.md"
-CWRU = Path(os.environ.get("TANGENTLAB_LOCAL_DATA", "../local")).resolve() / "Data/12k_DE"
+CWRU = datasets.LOCAL / "Data/12k_DE"
 SPECTRA = datasets.DATA / "spectra"
 METHODS = ["auto", "lltsa", "ndane"]
 OILS = {"group": "Sample Number:"}

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
+from scipy.stats import ortho_group
 from sklearn.datasets import make_swiss_roll
 from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import KNeighborsClassifier
@@ -137,11 +138,24 @@ def nothing_to_do(folder: Path) -> Row:
     return row(work, "an empty Snakefile", ours, theirs, "no job ran", True)
 
 
+def other_faces() -> Iterator[tuple[str, Array]]:
+    orl = datasets.reduced("orl", 200)
+    yield "ORL in 200 dimensions", orl
+    yield "the same, turned off its principal axes", orl @ ortho_group.rvs(200, random_state=0)
+    for name, pattern, step in (
+        ("UMIST", "data/umist_cropped/**/*.pgm", 1),
+        ("PIE", "PIE/*/*.jpg", 10),
+    ):
+        if files := sorted(datasets.LOCAL.glob(pattern))[::step]:
+            X = datasets.reduced_images(files, 200)
+            yield f"{len(X):,} of {name} in 200 dimensions", X
+
+
 def rows(scratch: Path) -> Iterator[Row]:
     yale, orl = datasets.reduced("yaleb", 200), datasets.reduced("orl", 80)
     roll, long_roll = (make_swiss_roll(n, noise=0.05, random_state=0)[0] for n in (2000, 20_000))
     yield projection("lltsa", "Yale B in 200 dimensions", yale, 20, 10)
-    yield projection("lltsa", "ORL in 200 dimensions", datasets.reduced("orl", 200), 20, 10)
+    yield from (projection("lltsa", name, X, 20, 10) for name, X in other_faces())
     for method in "lltsa", "npe", "lpp":
         yield projection(method, "Yale B in 200 dimensions", yale, 80, 67)
     yield projection("lltsa", "ORL in 80 dimensions", orl, 40, 25)
