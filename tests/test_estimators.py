@@ -81,6 +81,7 @@ def test_grid_search_over_ndane():
     "result",
     [
         lambda: LLTSA(10, 20, pca=None).fit_transform(X),
+        lambda: LLTSA(10, 20, pca=None).fit_transform(X[:900]),
         lambda: NDANE().fit(X[:900], y[:900]).residuals(X[900:]),
     ],
 )

@@ -61,7 +61,7 @@ def test_nothing_a_comment_a_docstring_or_a_touch(project):
     edit(
         project, "methods/alignment/lltsa.py", '"""Linear local', '# A remark.\n"""The linear local'
     )
-    edit(project, "methods/alignment/lltsa.py", '"""Sum what', '"""Add up what')
+    edit(project, "methods/alignment/lltsa.py", '"""Steps 2 to 5', '"""The steps 2 to 5')
     (project.folder / "faces/s1/1.png").touch()
     assert project.run() == {}
 
