@@ -1,39 +1,18 @@
 """A symmetric matrix that is the sum of one small block for each patch, and its Cholesky factor.
 
-The factor comes from nested dissection (George 1973). The patches are halved again and again, and
-each part eliminates the samples that no other part has. It hands a dense block over the rest to the
-part above, so the matrix is never formed as a whole.
+Each part of the dissection eliminates its own samples, and hands a dense block over the rest to the
+part above. So the factor needs no whole matrix.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
 from tangentlab.numerics.arrays import Array, Ints
+from tangentlab.numerics.dissection import Part, dissected
 from tangentlab.numerics.parallel import BLOCK_VALUES, in_blocks
-
-# In floating-point operations of a matrix product, the time that it takes to
-ENTRY = 200  # move an entry from one part to another,
-PART = 2e7  # and to make the calls for a part, in factorising and in all solves.
-AXES = 8  # the first of the samples' coordinates, along one of which a part is halved
-
-
-@dataclass(frozen=True)
-class Part:
-    """own: the samples that it eliminates, after its halves. shared: those it leaves to others."""
-
-    patches: Ints
-    own: Ints
-    shared: Ints
-    halves: tuple["Part", ...] = ()
-
-    @property
-    def cost(self) -> float:
-        size, rest = len(self.own) + len(self.shared), len(self.shared)
-        here = (size**3 - rest**3) / 3 + ENTRY * (size**2 / 4 + rest**2) + PART
-        return here + sum(half.cost for half in self.halves)
 
 
 @dataclass(frozen=True)
@@ -48,24 +27,23 @@ class Columns:
 
 @dataclass(frozen=True)
 class Assembly:
-    """samples: which only guide the halving. members: (n_patches, k), the rows of each block.
+    """members: (n_patches, k), the rows of each block.
     blocks: of the given patches, (n, k, k), each positive semi-definite.
     """
 
-    samples: Array
     members: Ints
     blocks: Callable[[Ints], Array]
 
-    def dense(self) -> Array:
-        n_samples = len(self.samples)
+    def dense(self, n_samples: int) -> Array:
         return self._sum(np.arange(len(self.members)), np.arange(n_samples), n_samples)
 
     def solver(self, shift: float) -> Callable[[Array], Array]:
-        """Multiplies by (matrix + shift · I)⁻¹. A sample in no patch keeps its entry."""
+        """Multiplies by (matrix + shift · I)⁻¹, where each sample has its patch. One that is in no
+        patch keeps its entry.
+        """
         from scipy.linalg.blas import dtrsv
 
-        whole = self._dissected(self._part(np.arange(len(self.members))))
-        factor, _ = self._eliminate(whole, shift)
+        factor, _ = self._eliminate(dissected(self.members), shift)
 
         def solve(vector: Array) -> Array:
             vector = vector.copy()
@@ -79,29 +57,9 @@ class Assembly:
 
         return solve
 
-    @cached_property
-    def memberships(self) -> Ints:
-        """In how many patches each sample is."""
-        return np.bincount(self.members.ravel(), minlength=len(self.samples))
-
-    def _part(self, patches: Ints) -> Part:
-        samples, counts = np.unique(self.members[patches], return_counts=True)
-        is_own = counts == self.memberships[samples]
-        return Part(patches, samples[is_own], samples[~is_own])
-
-    def _dissected(self, whole: Part) -> Part:
-        places = self.samples[whole.patches, :AXES]
-        ordered = whole.patches[np.argsort(places[:, places.var(axis=0).argmax()], kind="stable")]
-        halves = tuple(map(self._part, np.array_split(ordered, 2)))
-        between = np.setdiff1d(whole.own, np.concatenate([half.own for half in halves]), True)
-        halved = replace(whole, own=between, halves=halves)
-        if halved.cost >= whole.cost:
-            return whole
-        return replace(halved, halves=tuple(map(self._dissected, halves)))
-
     def _sum(self, patches: Ints, place: Ints, size: int) -> Array:
         """place: each sample's row in the result."""
-        matrix = np.zeros(size * size)
+        matrix = np.full(size * size, 0.0)  # or `add.at` would fault it in, holding the GIL
 
         def entries(rows: slice) -> tuple[Ints, Array]:
             at = place[self.members[patches[rows]]]
@@ -114,14 +72,14 @@ class Assembly:
     def _front(self, part: Part, shift: float) -> tuple[list[Columns], Array]:
         """The halves' columns of the factor, and the block that is left on the part's samples."""
         rows = np.concatenate([part.own, part.shared])
-        place = np.empty(len(self.samples), dtype=np.intp)
+        place = np.empty(len(self.members), dtype=np.intp)
         place[rows] = np.arange(len(rows))
-        if not part.halves:
-            return [], self._sum(part.patches, place, len(rows))
-        done = list(
-            in_blocks(lambda n: self._eliminate(part.halves[n.start], shift), 2, BLOCK_VALUES)
-        )
-        front = np.zeros((len(rows), len(rows)))
+
+        def eliminated(which: slice) -> list[tuple[list[Columns], Array]]:
+            return [self._eliminate(half, shift) for half in part.halves[which]]
+
+        done = list(chain(*in_blocks(eliminated, len(part.halves), BLOCK_VALUES)))
+        front = self._sum(part.patches, place, len(rows))
         for half, (_, block) in zip(part.halves, done, strict=True):
             _add(front, place[half.shared], block)
         return [columns for factor, _ in done for columns in factor], front

@@ -61,7 +61,7 @@ def lowest_eigenvectors(matrix: Assembly, pieces: Ints, count: int) -> Array:
 def _directly(matrix: Assembly, pieces: Ints, count: int) -> Array:
     from scipy.linalg import eigh
 
-    dense = matrix.dense()
+    dense = matrix.dense(len(pieces))
     # Lifts the known vectors above every other: no eigenvalue exceeds the largest row sum.
     lift = 2 * np.abs(dense).sum(axis=1).max() / np.bincount(pieces)[pieces]
     np.add(dense, lift, out=dense, where=pieces[:, None] == pieces)
@@ -73,7 +73,7 @@ def _iteratively(matrix: Assembly, pieces: Ints, count: int) -> Array:
     from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh
 
     n_samples, sizes = len(pieces), np.bincount(pieces)
-    solve = matrix.solver(SHIFT * matrix.memberships.max())
+    solve = matrix.solver(SHIFT * np.bincount(matrix.members.ravel()).max())
 
     def centred(vector: Any) -> Array:
         return vector - (np.bincount(pieces, vector) / sizes)[pieces]

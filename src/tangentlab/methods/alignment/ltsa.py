@@ -147,7 +147,7 @@ def fit(training: Training, n_neighbors: int, n_components: int, include_self: b
         blocks = _blocks_by_squaring(patches).__getitem__
     else:
         blocks = partial(_blocks_of, patches.tangents[:, :n_components])
-    matrix = Assembly(training.samples, patches.members, blocks)
+    matrix = Assembly(patches.members, blocks)
     return Charts(patches, spectral.lowest_eigenvectors(matrix, patches.pieces, n_components))
 
 

@@ -43,7 +43,7 @@ def _through_matrix(training: Training, members: Ints, d: int) -> tuple[Array, I
         result, found[which] = squaring.alignment_blocks(grams, d, floors[which])
         return result
 
-    matrix = Assembly(samples, members, blocks).dense()
+    matrix = Assembly(members, blocks).dense(n_samples)
 
     def product(rows: slice) -> Array:
         return samples[rows].T @ (matrix[rows] @ samples)

@@ -66,4 +66,4 @@ def _locally_linear(training: Training, n_neighbors: int, n_components: int) -> 
     def blocks(which: Ints) -> Array:
         return errors[which, :, None] * errors[which, None, :]
 
-    return lowest_eigenvectors(Assembly(samples, members, blocks), pieces_of(members), n_components)
+    return lowest_eigenvectors(Assembly(members, blocks), pieces_of(members), n_components)
