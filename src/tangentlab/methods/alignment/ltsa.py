@@ -163,8 +163,8 @@ def _blocks_by_squaring(patches: Patches) -> Array:
         blocks[~found] = _blocks_of(tangent_vectors(rest, d, rounding))
         return blocks
 
-    grams = stack_blocks(gram, len(patches.members), 2 * patches.values_each)
-    return stack_blocks(square, len(grams), 2 * k * k)
+    grams = stack_blocks(gram, len(patches.members), patches.values_each)
+    return stack_blocks(square, len(grams), k * k)
 
 
 def _patches(training: Training, n_neighbors: int, include_self: bool, depth: int) -> Patches:
